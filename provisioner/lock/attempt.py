@@ -53,7 +53,7 @@ class PlanSolver:
 
     def solve(self, plan: Plan) -> Attempt:
         """Raises the most telling Unsolvable when no Python serves."""
-        locked = self.previous.python if self.previous else None
+        locked = self.previous.python if self.previous and self.previous.conda else None
         pythons = sorted(plan.pythons, key=lambda python: python != locked)
         attempts, failures = self._try(plan, pythons, may_compile=False)
         deferred = [python for python, failure in failures.items() if isinstance(failure, WheelsElsewhere)]

@@ -10,7 +10,7 @@ from provisioner.lock.model import Lock
 from provisioner.project.document import document_of
 from provisioner.project.model import Manifest
 from provisioner.registry.credentials import without_credentials
-from provisioner.resolve.request import Spec
+from provisioner.resolve.request import Request, Spec
 
 # `sources` is left out: narrowing it matters only if a locked build came from a source that was dropped.
 _SOLVED_FROM = ("conda", "nvcc", "python", "cuda", "cpu", "as_of", "channels")
@@ -26,6 +26,7 @@ def content_hash(manifest: Manifest) -> str:
         inputs["channels"] = list(dict.fromkeys(map(without_credentials, inputs["channels"])))
     inputs["packages"] = sorted(map(_canonical, manifest.request.packages))
     inputs["extensions"] = sorted(map(_canonical, manifest.request.extensions))
+    inputs |= _later_inputs(manifest.request)
     inputs["hosts"] = sorted(
         {
             json.dumps([*map(host.get, _HOST_FACTS), sorted(_cards(host.get("gpus", ())))])
@@ -50,6 +51,27 @@ def staleness(manifest: Manifest, locks: Sequence[Lock]) -> str | None:
                 return f"its {build.framework} comes from {build.source}, which is not among the sources"
     groups = [(number, len(locks)) for number in range(1, len(locks) + 1)] if len(locks) > 1 else [None]
     return None if [lock.group for lock in locks] == groups else "the fleet's locks are not a whole set"
+
+
+def _later_inputs(request: Request) -> dict[str, object]:
+    """Each counts only where it is set, so that a lock from before these keys stays fresh."""
+    inputs = {
+        "constraints": sorted(map(_canonical, request.constraints)),
+        "overrides": sorted(map(_canonical, request.overrides)),
+        "indexes": [
+            [
+                without_credentials(index.url),
+                sorted(index.packages),
+                index.explicit,
+                index.default,
+                index.flat,
+            ]
+            for index in request.indexes
+        ],
+        "hashes": {name: sorted(hashes) for name, hashes in request.hashes.items()},
+        "allow": sorted(request.allow),
+    }
+    return {key: value for key, value in inputs.items() if value}
 
 
 def _canonical(spec: Spec) -> str:

@@ -5,10 +5,14 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
+from packaging.specifiers import SpecifierSet
+
 from provisioner.host.model import Host
 from provisioner.matrix.builds import SOURCES
 from provisioner.project.model import Manifest
 from provisioner.project.settings import FORMAT_VERSION
+from provisioner.project.values import range_text
+from provisioner.resolve.request import Index
 
 
 def document_of(manifest: Manifest) -> dict[str, Any]:
@@ -20,17 +24,28 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
         conda=list(request.conda),
         extensions=[spec.text for spec in request.extensions],
         nvcc=request.nvcc,
-        python=request.python and request.python.text,
+        python=request.python.text if request.python else range_text(request.python_range or SpecifierSet()),
         cuda=request.cuda and request.cuda.text,
         cpu=request.cpu,
         as_of=request.as_of and request.as_of.isoformat(),
         sources=[] if set(request.sources) == set(SOURCES) else list(request.sources),
         channels=list(request.channels),
+        constraints=[spec.text for spec in request.constraints],
+        overrides=[spec.text for spec in request.overrides],
+        indexes={index.name: _index(index) for index in request.indexes},
+        allow=list(request.allow),
         imports=list(manifest.imports),
         hosts=list(map(_host, manifest.hosts)),
         run=_filled(**asdict(manifest.run)),
         image=_filled(**asdict(manifest.image) | {"apt": list(manifest.image.apt)}),
+        hashes={name: list(hashes) for name, hashes in request.hashes.items()},
     )
+
+
+def _index(index: Index) -> dict[str, Any]:
+    entry = _filled(url=index.url, packages=list(index.packages), default=index.default, flat=index.flat)
+    implied = bool(index.packages) and not index.default
+    return entry if index.explicit == implied else entry | {"explicit": index.explicit}
 
 
 def _host(host: Host) -> dict[str, Any]:

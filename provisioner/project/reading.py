@@ -4,30 +4,41 @@ from __future__ import annotations
 
 from functools import partial
 
+from packaging.utils import canonicalize_name
+
 from provisioner.host.profile import host_from_fields
 from provisioner.matrix.tables import Matrix
 from provisioner.project import values
 from provisioner.project.folder import MANIFEST_NAME
 from provisioner.project.model import Manifest
 from provisioner.project.settings import image_settings, run_defaults
-from provisioner.resolve.request import Request, Spec
+from provisioner.resolve.request import Index, Request, Spec
 from provisioner.storage.fields import Fields, flag
+from provisioner.versions import Dotted
 
 
 def manifest_from(fields: Fields, matrix: Matrix) -> Manifest:
     spec = partial(Spec.parse, origin=MANIFEST_NAME)
     sources = fields.each("sources", lambda text: ",".join(values.sources([text])))
+    python = fields.optional("python", values.python_choice)
+    hashes = fields.section("hashes")
     request = Request(
         packages=fields.each("packages", spec),
         conda=fields.each("conda", values.conda_spec),
         extensions=fields.each("extensions", spec),
         nvcc=bool(fields.optional("nvcc", flag)),
-        python=fields.optional("python", values.python_version),
+        python=python if isinstance(python, Dotted) else None,
+        python_range=None if isinstance(python, Dotted) else python,
         cuda=fields.optional("cuda", values.cuda_version),
         cpu=bool(fields.optional("cpu", flag)),
         as_of=fields.optional("as_of", values.day),
         sources=values.sources(sources),
         channels=fields.each("channels", str),
+        constraints=fields.each("constraints", spec),
+        overrides=fields.each("overrides", spec),
+        indexes=_indexes(fields),
+        hashes={canonicalize_name(name): hashes.each(name, values.file_hash) for name in hashes},
+        allow=fields.each("allow", values.package_name),
     )
     return Manifest(
         request=request,
@@ -37,3 +48,26 @@ def manifest_from(fields: Fields, matrix: Matrix) -> Manifest:
         run=run_defaults(fields),
         image=image_settings(fields),
     )
+
+
+def _indexes(fields: Fields) -> tuple[Index, ...]:
+    indexes: list[Index] = []
+    for name, entry in fields.named_sections("indexes"):
+        entry.allow("url", "packages", "explicit", "default", "flat")
+        packages, explicit = entry.each("packages", values.package_name), entry.optional("explicit", flag)
+        default = bool(entry.optional("default", flag))
+        if default and any(other.default for other in indexes):
+            raise entry.fault("default", "only one index can take the place of PyPI", "keep it on one")
+        if twice := {package for other in indexes for package in other.packages}.intersection(packages):
+            raise entry.fault("packages", f"another index has {min(twice)} too", "list it under one")
+        indexes.append(
+            Index(
+                name=name,
+                url=entry.required("url", str),
+                packages=packages,
+                explicit=bool(packages) and not default if explicit is None else explicit,
+                default=default,
+                flat=bool(entry.optional("flat", flag)),
+            )
+        )
+    return tuple(indexes)

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+from packaging.utils import canonicalize_name
 
 from provisioner.matrix.builds import SOURCES, Source
 from provisioner.resolve.request import CONDA_NAME
@@ -17,6 +21,33 @@ def python_version(text: str) -> Dotted:
     if not match:
         raise ValueError(f"expected a Python version such as 3.12, got {text!r}")
     return Dotted.parse(match[1])
+
+
+def python_choice(text: str) -> Dotted | SpecifierSet:
+    """One version, or a range such as `>=3.11,<3.13`."""
+    with suppress(ValueError):
+        return python_version(text)
+    with suppress(InvalidSpecifier):
+        if versions := SpecifierSet(text):
+            return versions
+    raise ValueError(f"expected a Python version such as 3.12, or a range such as >=3.11,<3.13, got {text!r}")
+
+
+def range_text(versions: SpecifierSet) -> str:
+    """The range with its lower bounds first, as people write it."""
+    return ",".join(sorted(map(str, versions), key=lambda clause: (clause[0] != ">", clause)))
+
+
+def package_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_][\w.-]*", text, re.ASCII):
+        raise ValueError(f"expected the name of a package, got {text!r}")
+    return canonicalize_name(text)
+
+
+def file_hash(text: str) -> str:
+    if not re.fullmatch("sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}", text.lower()):
+        raise ValueError(f"expected sha256: and 64 hexadecimal digits, got {text!r}")
+    return text.lower()
 
 
 def cuda_version(text: str) -> Dotted:

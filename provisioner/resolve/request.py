@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from urllib.parse import unquote
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
@@ -47,6 +49,24 @@ class Spec:
         except InvalidSpecifier:
             return SpecifierSet("<0")
 
+    @property
+    def path(self) -> str | None:
+        """The folder or file of a local package, as in `name @ ./libs/name`."""
+        url = self.requirement.url
+        return unquote(url) if url and "://" not in url else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Index:
+    """A package index of the project's own. Without `packages` or `default`, it is searched before PyPI."""
+
+    name: str
+    url: str  # may hold credentials or `${VARIABLE}`, or be a folder relative to the project
+    packages: tuple[str, ...] = ()  # these come from here alone
+    explicit: bool = False  # nothing else comes from here
+    default: bool = False  # it takes the place of PyPI
+    flat: bool = False  # one page or folder of files, as with pip's --find-links
+
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
@@ -55,16 +75,23 @@ class Request:
     extensions: tuple[Spec, ...] = ()  # built from source against the framework, once it is installed
     nvcc: bool = False  # put nvcc and a compiler that it accepts into the environment
     python: Dotted | None = None
+    python_range: SpecifierSet | None = None  # `python` in provision.yaml, where that is a range
     cuda: Dotted | None = None  # 12 means any 12.x
     cpu: bool = False
     as_of: date | None = None
     sources: tuple[Source, ...] = SOURCES
     channels: tuple[str, ...] = ()  # besides conda-forge
+    constraints: tuple[Spec, ...] = ()  # bounds on packages, should they be installed
+    overrides: tuple[Spec, ...] = ()  # these win over what the request and its dependencies ask
+    indexes: tuple[Index, ...] = ()
+    hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # name: `sha256:…`
+    allow: tuple[str, ...] = ()  # packages to lock although they are known to fail
 
     @property
     def addresses(self) -> tuple[str, ...]:
         """The URLs that it names, which may hold credentials."""
-        urls = (spec.requirement.url or "" for spec in (*self.packages, *self.extensions))
+        specs = (*self.packages, *self.extensions, *self.constraints, *self.overrides)
+        urls = (spec.requirement.url or "" for spec in specs)
         return tuple(url for url in (*self.channels, *urls) if "://" in url)
 
 

@@ -30,6 +30,9 @@ class Fields:
     def __contains__(self, key: str) -> bool:
         return self._values.get(key) is not None
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
     def allow(self, *keys: str) -> Fields:
         """Refuse any other key."""
         for key in self._values:
@@ -69,6 +72,13 @@ class Fields:
 
     def sections(self, key: str) -> list[Fields]:
         return [Fields(item, self._file, self._join(where)) for where, item in self._items(key)]
+
+    def named_sections(self, key: str) -> list[tuple[str, Fields]]:
+        """Sections under names that are the user's own, kept as written."""
+        given = self._values.get(key) or {}
+        if not isinstance(given, dict):
+            raise self.fault(key, f"expected keys and values, got {_describe(given)}")
+        return [(name, Fields(item, self._file, self._join(f"{key}.{name}"))) for name, item in given.items()]
 
     def fault(self, key: str, problem: str, hint: str = "correct that entry") -> BadInput:
         where = ": ".join(filter(None, (self._file, self._join(key))))
