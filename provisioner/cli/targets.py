@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
+from packaging.specifiers import SpecifierSet
 
 from provisioner.errors import BadInput
 from provisioner.host.model import SYSTEMS, Arch, Host, Os, parse_arch
@@ -37,7 +38,7 @@ class TargetOptions:
     named_sources: tuple[str, ...] = ()
     detect: bool = False
     cpu: bool = False
-    python: Dotted | None = None
+    python: Dotted | SpecifierSet | None = None
     cuda: Dotted | None = None
     as_of: date | None = None
     channels: tuple[str, ...] = ()
@@ -81,9 +82,11 @@ class TargetOptions:
         """`request` under the options given, PROVISION_SOURCES included."""
         if self.cpu and self.cuda:
             raise BadInput("bad-usage", "--cpu and --cuda contradict each other", "give one of them")
+        python = self.python or request.python or request.python_range
         return replace(
             request,
-            python=self.python or request.python,
+            python=python if isinstance(python, Dotted) else None,
+            python_range=None if isinstance(python, Dotted) else python,
             cuda=None if self.cpu else self.cuda or request.cuda,
             cpu=self.cpu or (request.cpu and not (self.cuda or self.gpus or self.detect)),
             as_of=self.as_of or request.as_of,
@@ -144,7 +147,12 @@ _HOST_OPTIONS = (
 _REQUEST_OPTIONS = (
     click.option("--detect", is_flag=True, help="Target this machine, not the hosts in provision.yaml."),
     click.option("--cpu", is_flag=True, help="Ask for CPU builds."),
-    click.option("--python", metavar="X.Y", callback=_typed(values.python_version), help="This Python."),
+    click.option(
+        "--python",
+        metavar="X.Y|RANGE",
+        callback=_typed(values.python_choice),
+        help='This Python, or one in a range: ">=3.11,<3.13".',
+    ),
     click.option(
         "--cuda", metavar="X[.Y]", callback=_typed(values.cuda_version), help="This CUDA; 12 is any 12.x."
     ),

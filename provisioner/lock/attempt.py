@@ -21,12 +21,13 @@ from provisioner.lock.target import Target
 from provisioner.lock.unknown_glibc import fitted_to
 from provisioner.lock.unsolvable import Unsolvable
 from provisioner.lock.wheels_first import PypiSolution, WheelsElsewhere, solve_pypi
-from provisioner.matrix.pythons import PYTHONS
 from provisioner.matrix.tables import Matrix
 from provisioner.matrix.undeclared import MISDECLARED
 from provisioner.registry.uv_client import OLDEST_PYTHON
+from provisioner.resolve.markers import LAST_PATCH
 from provisioner.resolve.names import framework_of
 from provisioner.resolve.plan import Plan
+from provisioner.resolve.pythons import patches_in, pythons_among
 from provisioner.resolve.request import Request, conda_name
 from provisioner.versions import Dotted
 
@@ -98,7 +99,7 @@ class PlanSolver:
 
     def _pythons_to_ask(self, plan: Plan) -> list[Dotted]:
         """Also those below the plan's own, so that a release which only they can have is mentioned."""
-        known = () if self.request.python else (row.version for row in self.matrix.rows(PYTHONS))
+        known = pythons_among(None, replace(self.request, as_of=None), self.matrix)
         return sorted(
             {*plan.pythons, *(python for python in known if python < max(plan.pythons))}, reverse=True
         )
@@ -134,8 +135,16 @@ class PlanSolver:
         patched = request.python if request.python and request.python.within(python) else python
         target = Target(patched, plan.platform, plan.glibc)
         conda = self.solvers.background.submit(
-            solve_conda, self.solvers.conda, plan, target, request.as_of, before.conda if before else ()
+            solve_conda,
+            self.solvers.conda,
+            plan,
+            target,
+            request,
+            before.conda if before else (),
+            self.matrix,
         )
+        if request.python_range and LAST_PATCH not in patches_in(request.python_range, python):
+            target = replace(target, python=conda.result().python)
         job = self._job(plan, replace(target, glibc=self.glibc))
         # Only when conda brings more than Python and CUDA must uv wait to hear what.
         if request.conda or any(build.source == "conda-forge" for build in plan.builds):

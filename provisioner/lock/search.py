@@ -88,12 +88,16 @@ class Search:
         others = [
             normalised(spec, matrix).text for spec in request.packages if not framework_of(spec.name, matrix)
         ]
+        constrained = {normalised(spec, matrix).name for spec in request.constraints}
         free = replace(
             plan,
             builds=(),
             chosen=(),
             pypi=tuple(others),
-            pypi_constraints=tuple(f"{build.framework}<={build.version}" for build in plan.builds),
+            pypi_constraints=(
+                *(f"{build.framework}<={build.version}" for build in plan.builds),
+                *(line for line in plan.pypi_constraints if Spec.parse(line).name in constrained),
+            ),
             pytorch_variant=None,
             pytorch_packages=(),
             find_links=(),

@@ -31,6 +31,10 @@ class Target:
         return "x86_64" if self.platform.endswith("-64") else "aarch64"
 
     @property
+    def os(self) -> str:
+        return {"win": "windows", "osx": "macos"}.get(self._system, self._system)
+
+    @property
     def uv_flags(self) -> list[str]:
         # uv reads a bare 3.9 as 3.9.0, whereas conda will bring the newest patch.
         python = self.python.text if len(self.python.parts) > 2 else f"{self.python}.99"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from packaging.specifiers import SpecifierSet
+
 from provisioner.matrix.addons import Addon, addons_named
 from provisioner.matrix.cudnn import Cudnn
 from provisioner.matrix.pitfalls import in_range
@@ -15,6 +17,7 @@ from provisioner.resolve.problem import Problem
 from provisioner.resolve.request import Spec
 from provisioner.resolve.rules import Objection
 from provisioner.resolve.targets import Targets
+from provisioner.resolve.wishes import versions_of
 from provisioner.resolve.wording import listed
 from provisioner.versions import Dotted
 
@@ -22,7 +25,16 @@ from provisioner.versions import Dotted
 @dataclass(frozen=True)
 class AddonWish:
     spec: Spec
+    pins: tuple[Spec, ...]  # the spec or what overrides it, and its constraints
     rows: tuple[Addon, ...]  # those that its pin and the date allow, newest first
+
+    @property
+    def versions(self) -> SpecifierSet:
+        return versions_of(self.pins)
+
+    @property
+    def text(self) -> str:
+        return f"{self.spec.name}{self.versions}"
 
     def row_for(self, cuda: Dotted, cudnns: Sequence[Cudnn]) -> Addon | None:
         majors = {cudnn.version.major for cudnn in cudnns}
@@ -33,15 +45,16 @@ class AddonWish:
 def addon_wishes(problem: Problem) -> tuple[AddonWish, ...]:
     as_of = problem.request.as_of
     wishes = []
-    for spec in (*problem.wishes.others, *problem.request.extensions):
+    for spec in (*problem.wishes.others, *problem.wishes.extensions):
+        pins = problem.wishes.pins_on(spec)
         rows = tuple(
             row
             for row in addons_named(problem.matrix, spec.name)
-            if not row.versions.is_disjoint(spec.versions)
+            if not row.versions.is_disjoint(versions_of(pins))
             and not (as_of and row.released and row.released > as_of)
         )
         if rows:
-            wishes.append(AddonWish(spec, rows))
+            wishes.append(AddonWish(spec, pins, rows))
     return tuple(wishes)
 
 
@@ -58,7 +71,7 @@ def addon_objections(
     for addon in addons:
         if addon.row_for(cuda, cudnns) is None:
             needs = listed(map(_needs, addon.rows), "or")
-            yield Objection("addon-mismatch", "error", f"{addon.spec.text} needs {needs}")
+            yield Objection("addon-mismatch", "error", f"{addon.text} needs {needs}")
 
 
 def too_old_gpus(addon: AddonWish, targets: Targets) -> Iterator[Objection]:

@@ -23,6 +23,7 @@ from provisioner.resolve.companions import mismatched_companion, pinned_rows
 from provisioner.resolve.conditions import backend_of, conditions_of, is_asked_for
 from provisioner.resolve.explain import note_on
 from provisioner.resolve.problem import Problem
+from provisioner.resolve.pythons import python_text
 from provisioner.resolve.rules import Objection, toolkit_objections
 from provisioner.resolve.stacks import clash
 from provisioner.resolve.wishes import Wish
@@ -35,7 +36,8 @@ _CONTRADICTIONS = ("backend", "companions")
 def causes_of(problem: Problem) -> tuple[Finding, ...]:
     wishes = problem.wishes.frameworks
     if not wishes:
-        message = f"no such Python existed on {problem.request.as_of}"
+        asked, day = python_text(problem.request), problem.request.as_of
+        message = f"no Python {f'{asked} ' if asked else ''}{f'existed on {day}' if day else 'is known'}"
         return (Finding("python-unsupported", "error", message, "change --python or --as-of"),)
     best = [next(ranked_candidates(wish, problem), None) for wish in wishes]
     lacking = [wish for wish, found in zip(wishes, best, strict=True) if found is None]
@@ -150,7 +152,7 @@ def _unmet(name: str, running: Sequence[Build], wish: Wish, problem: Problem) ->
         return _refusal("build-not-published", headline, wish, f"the first appeared on {first}")
     if name == "python":
         pythons = cells.pythons_text({python for build in running for python in build.pythons})
-        asked = request.python or f"of {request.as_of}"
+        asked = python_text(request) or f"of {request.as_of}"
         headline = f"{wish.text} has no build for Python {asked}"
         return _refusal("python-unsupported", headline, wish, f"those that run here are for Python {pythons}")
     if name == "source":

@@ -11,7 +11,7 @@ from provisioner.versions import Dotted
 
 
 def wants_nvcc(problem: Problem) -> bool:
-    return problem.request.nvcc or bool(problem.request.extensions)
+    return problem.request.nvcc or bool(problem.wishes.extensions)
 
 
 def nvcc_for(cuda: Dotted, problem: Problem) -> Toolkit | None:

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import date, timedelta
-from functools import lru_cache
 
 from packaging.version import Version
 
 from provisioner.matrix.builds import Build
-from provisioner.matrix.pythons import PYTHONS
-from provisioner.matrix.tables import Matrix
 from provisioner.resolve.companions import mismatched_companion
 from provisioner.resolve.problem import Problem
+from provisioner.resolve.pythons import python_text
 from provisioner.resolve.request import Request
 from provisioner.resolve.wishes import Wish
 from provisioner.resolve.wording import listed
-from provisioner.versions import Dotted
 
 _BACKEND = re.compile(r"jaxlib(?:==| )([0-9][\w.]*)")
-# About how long the scientific packages took to publish wheels for a new Python, in the years of --as-of.
-_SETTLING = timedelta(days=180)
 
 
 @dataclass(frozen=True)
@@ -60,8 +54,8 @@ def conditions_of(wish: Wish, problem: Problem) -> tuple[Condition, ...]:
         ),
         Condition(
             "python",
-            f"not built for Python {request.python or f'as of {request.as_of}'}",
-            lambda build: bool(pythons_among(build.pythons, request, matrix)),
+            f"not built for Python {python_text(request) or f'as of {request.as_of}'}",
+            lambda build: bool(problem.pythons(build.pythons)),
         ),
         Condition("source", "not among the sources allowed", lambda build: build.source in request.sources),
     )
@@ -75,34 +69,6 @@ def backend_of(build: Build) -> Version:
     """The version of a build's compiled half."""
     found = next(filter(None, map(_BACKEND.match, build.requires)), None)
     return Version(found[1]) if found else build.version
-
-
-def pythons_among(offered: Sequence[Dotted] | None, request: Request, matrix: Matrix) -> tuple[Dotted, ...]:
-    """Those of `offered` (None stands for all) that suit the request, best first."""
-    if request.python and len(request.python.parts) > 1:
-        asked = request.python.first(2)
-        return (asked,) if offered is None or asked in offered else ()
-    suitable = _suitable_pythons(matrix, request.python, request.as_of)
-    if offered is None:
-        return suitable
-    unheard_of = () if request.as_of or request.python else _beyond(matrix, tuple(offered))
-    return (*(python for python in suitable if python in offered), *unheard_of)
-
-
-@lru_cache(maxsize=64)
-def _suitable_pythons(matrix: Matrix, series: Dotted | None, as_of: date | None) -> tuple[Dotted, ...]:
-    rows = sorted(matrix.rows(PYTHONS), key=lambda row: row.version, reverse=True)
-    rows = [row for row in rows if series is None or row.version.within(series)]
-    if as_of:
-        rows = [row for row in rows if row.released <= as_of]
-        rows.sort(key=lambda row: as_of - row.released < _SETTLING)
-    return tuple(row.version for row in rows)
-
-
-@lru_cache(maxsize=256)
-def _beyond(matrix: Matrix, offered: tuple[Dotted, ...]) -> tuple[Dotted, ...]:
-    newest = max(row.version for row in matrix.rows(PYTHONS))
-    return tuple(python for python in offered if python > newest)
 
 
 def _has_cuda(build: Build, wish: Wish, request: Request) -> bool:

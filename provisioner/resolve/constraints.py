@@ -47,9 +47,12 @@ def constraints_for(releases: Mapping[str, Version], problem: Problem) -> Constr
 
 
 def _own_pins(problem: Problem) -> Iterator[tuple[str, SpecifierSet, str]]:
+    wishes = problem.wishes
+    wanted = (*wishes.others, *(spec for wish in wishes.frameworks for spec in wish.specs))
     for spec in (
-        *problem.wishes.others,
-        *(spec for wish in problem.wishes.frameworks for spec in wish.specs),
+        *(pin for asked in wanted for pin in wishes.pins_on(asked)),
+        *wishes.overrides,
+        *wishes.constraints,
     ):
         yield spec.name, spec.versions, spec.text + (f" ({spec.origin})" if spec.origin else "")
     for text in problem.request.conda:

@@ -18,7 +18,7 @@ from provisioner.resolve.plan import Plan
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.refusal import addon_refusals, stack_text
 from provisioner.resolve.request import Request
-from provisioner.resolve.stacks import Stack, stacks_for
+from provisioner.resolve.stacks import Stack, stacks_for, with_workable_python
 from provisioner.resolve.targets import Targets, hosts_by_targets, merged, obstacles
 from provisioner.resolve.wishes import Wish
 from provisioner.resolve.wording import listed, named
@@ -84,7 +84,7 @@ class _Fleet:
             return None
         targets = merged(group)
         if targets not in self.known:
-            problem = self.problem(targets)
+            problem = with_workable_python(self.problem(targets))
             self.known[targets] = None if addon_refusals(problem) else next(stacks_for(problem), None)
         return self.known[targets]
 

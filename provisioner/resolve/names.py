@@ -53,8 +53,11 @@ def with_extensions(request: Request, matrix: Matrix) -> Request:
     if not compiled:
         return request
     packages = [spec for spec in request.packages if spec not in compiled]
-    if not any(framework_of(spec.name, matrix) == "torch" for spec in packages):
-        packages.append(Spec.parse("torch"))
+    if not any(
+        framework_of(spec.name, matrix) == "torch" and not spec.requirement.marker for spec in packages
+    ):
+        markers = dict.fromkeys(spec.requirement.marker for spec in compiled)
+        packages += (Spec.parse(f"torch; {marker}" if marker else "torch") for marker in markers)
     return replace(request, packages=tuple(packages), extensions=(*request.extensions, *compiled))
 
 

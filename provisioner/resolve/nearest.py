@@ -33,7 +33,9 @@ def nearest_to(problem: Problem) -> Nearest | None:
     if not wishes:
         return None
     unpinned = [spec for wish in wishes for spec in _specs(wish, None, problem)]
-    loose = problem.asking(replace(_with_specs(problem, unpinned), cuda=None, python=None, as_of=None))
+    loose = problem.asking(
+        replace(_with_specs(problem, unpinned), cuda=None, python=None, python_range=None, as_of=None)
+    )
     rankings = [
         _by_distance(list(ranked_candidates(free, loose)), wish, problem)
         for wish, free in zip(wishes, loose.wishes.frameworks, strict=True)
@@ -50,7 +52,14 @@ def nearest_to(problem: Problem) -> Nearest | None:
 
 
 def _with_specs(problem: Problem, specs: Sequence[Spec]) -> Request:
-    return replace(problem.request, packages=(*specs, *problem.wishes.others))
+    wishes = problem.wishes
+    replaced = {spec for wish in wishes.frameworks for spec in wish.specs}
+    return replace(
+        problem.request,
+        packages=(*specs, *wishes.others),
+        constraints=tuple(spec for spec in wishes.constraints if spec not in replaced),
+        overrides=tuple(spec for spec in wishes.overrides if spec not in replaced),
+    )
 
 
 def _specs(wish: Wish, build: Build | None, problem: Problem) -> Iterator[Spec]:
@@ -96,7 +105,9 @@ def _anchor(builds: Sequence[Build], wish: Wish, problem: Problem) -> Version:
 def _loosened(request: Request, builds: Sequence[Build]) -> Iterator[Request]:
     """The request with its other constraints eased, the fewest first."""
     moved = request.as_of and max(request.as_of, *(build.released for build in builds))
-    choices = product((request.cuda, None), (request.python, None), (request.as_of, moved, None))
+    choices = product(
+        (request.cuda, None), (request.python or request.python_range, None), (request.as_of, moved, None)
+    )
     for cuda, python, as_of in sorted(
         dict.fromkeys(choices),
         key=lambda eased: (
@@ -104,4 +115,6 @@ def _loosened(request: Request, builds: Sequence[Build]) -> Iterator[Request]:
             (eased[0] is None) + (eased[1] is None) + (eased[2] != request.as_of),
         ),
     ):
-        yield replace(request, cuda=cuda, python=python, as_of=as_of)
+        yield replace(
+            request if python else replace(request, python=None, python_range=None), cuda=cuda, as_of=as_of
+        )

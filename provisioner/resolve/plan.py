@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from provisioner.findings import Finding
 from provisioner.matrix.builds import Build, Framework, Source
+from provisioner.resolve.request import Spec
 from provisioner.versions import Capability, Dotted
 
 
@@ -43,11 +44,14 @@ class Plan:
     min_driver: Dotted | None
     pypi: tuple[str, ...]  # PEP 508
     pypi_constraints: tuple[str, ...]
+    pypi_overrides: tuple[str, ...] = ()  # the request's, narrowed to the builds that were chosen
     pytorch_variant: str | None  # set when some packages come from PyTorch's index
     pytorch_packages: tuple[str, ...]  # the names that must come from there
     find_links: tuple[str, ...]  # pages that hold a build's wheels
     conda: tuple[str, ...]  # match specs, without python and pip
     conda_constraints: tuple[str, ...]
+    extensions: tuple[Spec, ...] = ()  # those for these hosts, within the constraints and overrides
+    excluded: tuple[Spec, ...] = ()  # packages and extensions whose markers do not hold on the hosts
     findings: tuple[Finding, ...]  # warnings are caveats
 
     @property

@@ -38,11 +38,14 @@ def plan_of(stack: Stack, problem: Problem) -> Plan:
         min_driver=min_driver,
         pypi=_each_once(wanted.pypi),
         pypi_constraints=_each_once([*wanted.pypi_constraints, *constraints.pypi]),
+        pypi_overrides=_each_once(wanted.pypi_overrides),
         pytorch_variant=next((build.variant for build in builds if build.source == "pytorch"), None),
         pytorch_packages=_each_once(wanted.from_pytorch),
         find_links=_each_once(build.find_links for build in builds if build.find_links),
         conda=_each_once(wanted.conda),
         conda_constraints=_each_once([*wanted.conda_constraints, *constraints.conda]),
+        extensions=tuple(map(problem.wishes.narrowed, problem.wishes.extensions)),
+        excluded=problem.wishes.excluded,
         findings=ranked(
             [
                 *(

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from provisioner.matrix.builds import Build
 from provisioner.matrix.tables import Matrix
+from provisioner.resolve.pythons import pythons_among
 from provisioner.resolve.request import Request
 from provisioner.resolve.targets import Targets
-from provisioner.resolve.wishes import Wishes, wishes_of
+from provisioner.resolve.wishes import Wishes, readings_of
+from provisioner.versions import Dotted
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,13 +21,21 @@ class Problem:
     targets: Targets
     matrix: Matrix
     newer: Sequence[Build] = ()  # releases that the matrices lack
+    on_other_pythons: Sequence[Wishes] = ()  # where markers ask for other things there
 
     @classmethod
     def of(cls, request: Request, targets: Targets, matrix: Matrix, newer: Sequence[Build] = ()) -> Problem:
-        return cls(request, wishes_of(request, targets, matrix), targets, matrix, newer)
+        first, *others = readings_of(request, targets, matrix)
+        return cls(request, first, targets, matrix, newer, others)
 
     def asking(self, request: Request) -> Problem:
         return self.of(request, self.targets, self.matrix, self.newer)
 
     def on(self, targets: Targets) -> Problem:
-        return self.of(self.request, targets, self.matrix, self.newer)
+        """The same wishes, under other drivers."""
+        return replace(self, targets=targets)
+
+    def pythons(self, offered: Sequence[Dotted] | None) -> tuple[Dotted, ...]:
+        """Those of `offered` (None stands for all) that suit the request and its markers, best first."""
+        suitable, read_for = pythons_among(offered, self.request, self.matrix), self.wishes.pythons
+        return suitable if read_for is None else tuple(python for python in suitable if python in read_for)

@@ -97,7 +97,7 @@ def _offer(nearest: Nearest, problem: Problem) -> str:
     asked, offered = problem.request, nearest.request
     builds = [member.build for member in nearest.stack.members]
     words = [f'"{spec.text}"' if set("[<>*") & set(spec.text) else spec.text for spec in nearest.specs]
-    if asked.python != offered.python:
+    if (asked.python, asked.python_range) != (offered.python, offered.python_range):
         words.append(f"--python {nearest.stack.pythons(problem.asking(offered))[0]}")
     if asked.cuda != offered.cuda and nearest.stack.cuda:
         words.append(f"--cuda {nearest.stack.cuda.major if len(builds) > 1 else nearest.stack.cuda}")

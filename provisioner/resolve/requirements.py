@@ -18,10 +18,11 @@ from provisioner.resolve.candidates import Candidate
 from provisioner.resolve.companions import companion_for
 from provisioner.resolve.compiler import compiler_specs, wants_nvcc
 from provisioner.resolve.cudnn import accepted_cudnns, accepts, cudnn_pin, cudnn_range, has_code_for
-from provisioner.resolve.names import respelt
+from provisioner.resolve.names import framework_of, respelt
 from provisioner.resolve.problem import Problem
+from provisioner.resolve.request import Spec
 from provisioner.resolve.stacks import Stack
-from provisioner.resolve.wishes import exact_pin
+from provisioner.resolve.wishes import exact_pin, versions_of
 from provisioner.versions import Dotted
 
 _UNRELEASED = SpecifierSet(">=1000")
@@ -31,6 +32,7 @@ _UNRELEASED = SpecifierSet(">=1000")
 class Requirements:
     pypi: list[str] = field(default_factory=list)
     pypi_constraints: list[str] = field(default_factory=list)
+    pypi_overrides: list[str] = field(default_factory=list)
     from_pytorch: list[str] = field(default_factory=list)
     conda: list[str] = field(default_factory=list)
     conda_constraints: list[str] = field(default_factory=list)
@@ -49,12 +51,26 @@ def requirements_of(stack: Stack, cuda: Dotted | None, problem: Problem) -> Requ
             _add_addon(wanted, addons[spec], cuda, stack, problem)
         else:
             wanted.pypi.append(spec.text)
-        if pin := exact_pin(spec.versions):
+        if pin := exact_pin(versions_of(problem.wishes.pins_on(spec))):
             wanted.releases[spec.name] = pin
     if wants_nvcc(problem):
         in_wheels = any(member.build.libraries == "wheels" for member in stack.on_gpu)
         wanted.conda += compiler_specs(cuda, problem, headers_in_wheels=in_wheels)
+    wanted.pypi_constraints += (_unlabelled(spec, problem) for spec in problem.wishes.constraints)
+    chosen = {spec.name for member in stack.members for spec in member.wish.specs}
+    for spec in problem.wishes.overrides:
+        # An override replaces every requirement of that name, so it has to carry the build that was chosen.
+        is_chosen = spec.name in chosen or any(spec.name == addon.name for addon in addons)
+        own = [line for line in wanted.pypi if is_chosen and Spec.parse(line).name == spec.name]
+        wanted.pypi_overrides += own or [_unlabelled(spec, problem)]
     return wanted
+
+
+def _unlabelled(spec: Spec, problem: Problem) -> str:
+    """A framework's `+cu121` chooses the build, whose version on PyPI or conda-forge has no such label."""
+    if spec.requirement.url or not framework_of(spec.name, problem.matrix):
+        return spec.text
+    return respelt(spec, versions=str(spec.versions)).text
 
 
 def _add_framework(wanted: Requirements, member: Candidate, problem: Problem) -> None:
@@ -127,10 +143,10 @@ def _add_libraries(wanted: Requirements, build: Build, cudnns: Sequence[Cudnn], 
 def _add_addon(wanted: Requirements, addon: AddonWish, cuda: Dotted, stack: Stack, problem: Problem) -> None:
     row = addon.row_for(cuda, stack.cudnns)
     asked = addon.spec.requirement
-    if row is None or asked.url:
+    if row is None or any(pin.requirement.url for pin in addon.pins):
         wanted.pypi.append(addon.spec.text)
         return
-    versions = addon.spec.versions if exact_pin(addon.spec.versions) else addon.spec.versions & row.versions
+    versions = addon.versions if exact_pin(addon.versions) else addon.versions & row.versions
     extras = set(asked.extras)
     with_extras = versions & SpecifierSet(f">={row.extras_from or 0}")
     if row.extras and not stack.on_gpu and not problem.request.as_of and not with_extras.is_unsatisfiable():

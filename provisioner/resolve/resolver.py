@@ -18,7 +18,7 @@ from provisioner.resolve.planning import plan_of
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.refusal import addon_refusals, refusal_of
 from provisioner.resolve.request import Request
-from provisioner.resolve.stacks import stacks_for
+from provisioner.resolve.stacks import stacks_for, with_workable_python
 from provisioner.resolve.targets import mixed_platforms, obstacles, targets_of
 from provisioner.versions import Capability
 
@@ -124,7 +124,7 @@ def problem_of(
         return (mixed,)
     if not request.cpu and (found := obstacles(hosts)):
         return found
-    problem = Problem.of(request, targets_of(hosts, matrix), matrix, newer)
+    problem = with_workable_python(Problem.of(request, targets_of(hosts, matrix), matrix, newer))
     return addon_refusals(problem) or problem
 
 

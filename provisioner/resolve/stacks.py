@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import groupby
 
@@ -14,7 +14,6 @@ from provisioner.matrix.cudnn import Cudnn
 from provisioner.matrix.nccl import nccl_of
 from provisioner.matrix.tables import Matrix
 from provisioner.resolve.candidates import Candidate, ranked_candidates
-from provisioner.resolve.conditions import pythons_among
 from provisioner.resolve.cudnn import accepts, cudnn_pin
 from provisioner.resolve.plan import ChosenBuild
 from provisioner.resolve.problem import Problem
@@ -60,11 +59,19 @@ class Stack:
     def pythons(self, problem: Problem) -> tuple[Dotted, ...]:
         offered = [frozenset(member.build.pythons) for member in self.members]
         common = sorted(frozenset.intersection(*offered)) if offered else None
-        return pythons_among(common, problem.request, problem.matrix)
+        return problem.pythons(common)
 
 
 def stacks_for(problem: Problem) -> Iterator[Stack]:
     return combined([ranked_candidates(wish, problem) for wish in problem.wishes.frameworks], problem)
+
+
+def with_workable_python(problem: Problem) -> Problem:
+    """The problem as its markers read on the best Python that has a stack."""
+    if not problem.on_other_pythons:
+        return problem
+    readings = (replace(problem, wishes=wishes) for wishes in (problem.wishes, *problem.on_other_pythons))
+    return next((reading for reading in readings if next(stacks_for(reading), None)), problem)
 
 
 def combined(rankings: Sequence[Iterable[Candidate]], problem: Problem) -> Iterator[Stack]:

@@ -1,0 +1,65 @@
+"""The Pythons that a request allows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from functools import lru_cache
+
+from packaging.specifiers import SpecifierSet
+
+from provisioner.matrix.pythons import PYTHONS
+from provisioner.matrix.tables import Matrix
+from provisioner.resolve.markers import LAST_PATCH
+from provisioner.resolve.request import Request
+from provisioner.versions import Dotted
+
+# About how long the scientific packages took to publish wheels for a new Python, in the years of --as-of.
+_SETTLING = timedelta(days=180)
+
+
+def pythons_among(offered: Sequence[Dotted] | None, request: Request, matrix: Matrix) -> tuple[Dotted, ...]:
+    """Those of `offered` (None stands for all) that suit the request, best first."""
+    if request.python and len(request.python.parts) > 1:
+        asked = request.python.first(2)
+        return (asked,) if offered is None or asked in offered else ()
+    suitable = _suitable_pythons(matrix, request.python, request.as_of)
+    if offered is not None:
+        unheard_of = () if request.as_of or request.python else _beyond(matrix, tuple(offered))
+        suitable = (*(python for python in suitable if python in offered), *unheard_of)
+    return _within(suitable, request.python_range) if request.python_range else suitable
+
+
+@lru_cache(maxsize=256)
+def patches_in(versions: SpecifierSet, minor: Dotted) -> tuple[int, ...]:
+    """The patch numbers of a minor that a range admits, ascending."""
+    return tuple(patch for patch in range(LAST_PATCH + 1) if f"{minor}.{patch}" in versions)
+
+
+def python_text(request: Request) -> str | None:
+    """The version or range that was asked for, with lower bounds first."""
+    if request.python or not request.python_range:
+        return request.python.text if request.python else None
+    return ",".join(sorted(map(str, request.python_range), key=lambda clause: (clause[0] != ">", clause)))
+
+
+def _within(pythons: Sequence[Dotted], versions: SpecifierSet) -> tuple[Dotted, ...]:
+    """A minor that the range cuts short comes last, since its later patches mend faults."""
+    admitted = (python for python in pythons if patches_in(versions, python))
+    return tuple(sorted(admitted, key=lambda python: LAST_PATCH not in patches_in(versions, python)))
+
+
+@lru_cache(maxsize=64)
+def _suitable_pythons(matrix: Matrix, series: Dotted | None, as_of: date | None) -> tuple[Dotted, ...]:
+    rows = sorted(matrix.rows(PYTHONS), key=lambda row: row.version, reverse=True)
+    rows = [row for row in rows if series is None or row.version.within(series)]
+    if as_of:
+        rows = [row for row in rows if row.released <= as_of]
+        rows.sort(key=lambda row: as_of - row.released < _SETTLING)
+    return tuple(row.version for row in rows)
+
+
+@lru_cache(maxsize=256)
+def _beyond(matrix: Matrix, offered: tuple[Dotted, ...]) -> tuple[Dotted, ...]:
+    newest = max(row.version for row in matrix.rows(PYTHONS))
+    return tuple(python for python in offered if python > newest)
