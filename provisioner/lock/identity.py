@@ -44,7 +44,7 @@ def frameworks_arrived(
 ) -> tuple[Spec, ...]:
     """Frameworks and companions that the user's other packages need, and that the resolver has not chosen."""
     pip = {package.name: package for package in packages if package.manager == "pip"}
-    named = {spec.name for spec in request.packages}
+    named = {spec.name for spec in request.packages if spec not in plan.excluded}
     planned = {build.framework for build in plan.builds} | {framework_of(name, matrix) for name in named}
     companions = {name for family in families(matrix).values() for name in family.companions}
     roots = sorted(name for name in named if name in pip and not framework_of(name, matrix))

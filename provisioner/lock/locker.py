@@ -68,11 +68,13 @@ class Locker:
     def lock(self, request: Request) -> Solved:
         urls = asked_urls(request)
         request = with_locked_commits(with_extensions(request, self.matrix), self.previous)
-        platform = require_stack(request, self.hosts, self.matrix).platform
-        installers = self.solvers.background.submit(pin_installers, platform, self.solvers, self.previous)
+        first = require_stack(request, self.hosts, self.matrix)
+        installers = self.solvers.background.submit(
+            pin_installers, first.platform, self.solvers, self.previous
+        )
         earlier = self.previous.pip if self.previous else ()
         extensions = [
-            pin_extension(spec, self.solvers.index, request.as_of, earlier) for spec in request.extensions
+            pin_extension(spec, self.solvers.index, request.as_of, earlier) for spec in first.extensions
         ]
         built = [extension.package for extension in extensions]
         needs = [spec for extension in extensions for spec in extension.needs]
