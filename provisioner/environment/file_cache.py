@@ -1,4 +1,4 @@
-"""Our own cache of package files, for the Pythons that uv cannot install into."""
+"""Our own cache of package files: those that uv cannot fetch, and those for Pythons that it cannot serve."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import os
 from pathlib import Path
 
 from provisioner.environment.downloads import remember_cached
+from provisioner.lock.links import link_to
 from provisioner.lock.model import LockedPackage
 from provisioner.progress import Progress, human_size
-from provisioner.registry.http import Http
+from provisioner.registry.index import PackageIndex
 from provisioner.registry.settings import Registries
 from provisioner.storage.locations import cache_folder
 
@@ -19,11 +20,14 @@ def fetched(package: LockedPackage, registries: Registries, progress: Progress) 
         return package.url
     path = cache_folder() / "files" / package.sha256 / Path(package.filename).name
     if not path.exists():
-        progress.say(f"  Downloading {package.name} ({human_size(package.size or 0)})")
+        progress.say(
+            f"  Downloading {package.name}" + (f" ({human_size(package.size)})" if package.size else "")
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(f".{os.getpid()}.tmp")
         try:
-            Http(registries).download(package.url, draft, package.sha256)
+            index = PackageIndex(registries)
+            index.http.download(link_to(package, index), draft, package.sha256)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -6,19 +6,28 @@ import hashlib
 import os
 import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from provisioner import process
 from provisioner.environment.downloads import is_cached, remember_cached
+from provisioner.environment.file_cache import fetched
 from provisioner.errors import OperationFailed
+from provisioner.lock.links import asked_address
 from provisioner.lock.model import Lock, LockedPackage, download_size
 from provisioner.progress import Progress, human_size
 from provisioner.registry.credentials import with_login
 from provisioner.registry.faults import excerpt, failed_builds, transfer_fault
+from provisioner.registry.gateway import Gateway
+from provisioner.registry.index import PackageIndex
 from provisioner.registry.settings import Registries
-from provisioner.registry.uv_client import OLDEST_PYTHON, date_flags, run_uv
+from provisioner.registry.uv_client import OLDEST_PYTHON, date_flags, index_config, run_uv
+from provisioner.registry.withholding import without_secrets
 from provisioner.storage.toml_text import dump_toml
+
+_PARALLEL_DOWNLOADS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +66,17 @@ class PythonInstaller:
                     self._install([package], "--no-build-isolation", f"--config-setting=stack={stack}")
                 )
 
+    def install_local(self) -> None:
+        """Folders are installed editable. Their dependencies are in the lock, and are there already."""
+        for package in self.lock.local:
+            path = self.registries.root / package.path
+            if not package.path.endswith(".whl"):
+                self.progress.say(f"Installing {package.name} from {package.path}, which runs its own code")
+            command = ["pip", "install", "--python", str(self.python), "--no-deps", "--no-sources"]
+            command += [*(["--editable"] if path.is_dir() else []), f"{package.name} @ {path.as_uri()}"]
+            with tempfile.TemporaryDirectory(prefix="provision-") as scratch:
+                self._insist(self._uv(command, self.registries, Path(scratch), self.progress.detail, True))
+
     def _build_in_place(self, package: LockedPackage) -> process.Finished:
         finished = self._install([package], "--no-build-isolation")
         if package.is_git or "Failed to parse metadata" not in finished.stdout:
@@ -72,35 +92,66 @@ class PythonInstaller:
             if self.lock.python < OLDEST_PYTHON:
                 return self._with_own_pip(packages, Path(scratch))
             listing = Path(scratch, "pylock.toml")
-            listing.write_text(_pylock(list(map(self._signed, packages))), "utf-8")
+            listing.write_text(_pylock(self._reachable(packages)), "utf-8")
             command = ["pip", "install", "--python", str(self.python), "--requirements", listing.name, *flags]
             command += ["--preview-features=pylock", "--no-deps", *date_flags(self.lock.as_of)]
             # Behind a mirror that sends no validators, uv would download a cached file again.
             attempts = [replace(self.registries, offline=True)] if all(map(is_cached, packages)) else []
+            builds = any(package.is_source for package in packages)
             for registries in dict.fromkeys([*attempts, self.registries]):
-                finished = run_uv(
-                    command,
-                    registries,
-                    cwd=Path(scratch),
-                    variables=self.variables,
-                    on_line=_relay(packages, self.progress),
+                finished = self._uv(
+                    command, registries, Path(scratch), _relay(packages, self.progress), builds
                 )
                 if finished.ok:
                     remember_cached(packages)
                     break
         return finished
 
-    def _signed(self, package: LockedPackage) -> LockedPackage:
-        """uv knows the credentials of its indexes, but not those of a requirement's own URL."""
-        login = self.registries.login_for(package.url) if package.asked_url else None
-        return replace(package, url=with_login(package.url, login))
+    def _uv(
+        self,
+        command: Sequence[str],
+        registries: Registries,
+        scratch: Path,
+        on_line: Callable[[str], None],
+        builds: bool,
+    ) -> process.Finished:
+        """Only a build asks the indexes, for its own tools."""
+        with closing(Gateway(PackageIndex(registries))) as gateway:
+            through = gateway if builds and not registries.has_only_pypi else None
+            finished = run_uv(
+                command,
+                registries,
+                cwd=scratch,
+                variables=self.variables,
+                on_line=on_line,
+                config=index_config(registries, through) if builds else None,
+                through_gateway=through is not None,
+            )
+            if not finished.ok and (fault := gateway.fault_behind(finished.stdout)):
+                raise fault
+        return finished
+
+    def _reachable(self, packages: Sequence[LockedPackage]) -> list[LockedPackage]:
+        """The packages at addresses that uv can fetch. It gets a login only for wheels and for git."""
+
+        def reachable(package: LockedPackage) -> LockedPackage:
+            login = self.registries.login_for(package.url)
+            is_hidden = package.needs_link or asked_address(package, self.registries) != package.url
+            if is_hidden or (login and package.is_source and not package.is_git):
+                return replace(package, url=Path(fetched(package, self.registries, self.progress)).as_uri())
+            return replace(package, url=with_login(package.url, login)) if login else package
+
+        with ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool:
+            return list(pool.map(reachable, packages))
 
     def _with_own_pip(self, packages: Sequence[LockedPackage], scratch: Path) -> process.Finished:
         """uv cannot serve this Python. Its pip gets files that we have fetched and checked."""
-        from provisioner.environment.file_cache import fetched
-
         files = [fetched(package, self.registries, self.progress) for package in packages]
-        variables = {name: value for name, value in self.variables.items() if not name.startswith("PIP_")}
+        variables = {
+            name: value
+            for name, value in without_secrets(self.variables, self.registries).items()
+            if not name.startswith("PIP_")
+        }
         # pip before 10 would refuse the flag, but ignores the variable. Oddly, 0 turns isolation off.
         variables.update(PIP_CONFIG_FILE=os.devnull, PIP_NO_BUILD_ISOLATION="0")
         command = [str(self.python), "-m", "pip", "install", "--no-deps", "--no-index"]
@@ -149,8 +200,15 @@ def _entry(package: LockedPackage) -> dict[str, object]:
         url, _, commit = address.rpartition("@")
         inner = {"subdirectory": fragment} if fragment else {}
         return {"name": package.name, "vcs": {"type": "git", "url": url, "commit-id": commit, **inner}}
-    file = {"url": package.url, "hashes": {"sha256": package.sha256}}
+    url, _, inner_folder = package.url.partition("#subdirectory=")
+    file = {
+        "url": url,
+        "hashes": {"sha256": package.sha256},
+        **({"subdirectory": inner_folder} if inner_folder else {}),
+    }
     entry: dict[str, object] = {"name": package.name, "version": package.version}
     if not package.is_source:
         return entry | {"wheels": [file]}
-    return entry | {"sdist" if f"-{package.version}." in package.filename else "archive": file}
+    return entry | {
+        "sdist" if f"-{package.version}." in package.filename and not inner_folder else "archive": file
+    }

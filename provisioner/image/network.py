@@ -17,8 +17,11 @@ from urllib.request import getproxies_environment
 import certifi
 
 from provisioner.errors import BadInput
+from provisioner.lock.links import link_to
 from provisioner.lock.model import Lock
-from provisioner.registry.credentials import login_of, server_of, without_credentials
+from provisioner.registry.credentials import login_of, with_login, without_credentials
+from provisioner.registry.index import PackageIndex
+from provisioner.registry.secrets import fits_mask
 from provisioner.registry.settings import Registries
 from provisioner.storage.text import read_text
 
@@ -53,7 +56,7 @@ class BuildNetwork:
 
 
 def build_arguments(network: BuildNetwork, lock: Lock, registries: Registries) -> dict[str, str]:
-    mirrors = [*network.mirrors, *_channel_mirrors(lock, registries)]
+    mirrors = [*_links(lock, registries), *network.mirrors, *_channel_mirrors(lock, registries)]
     index = registries.pypi_mirror
     addresses = [package.url.removeprefix("git+") for package in (*lock.packages, *lock.installers)]
     bundle = network.ca_bundle or (Path(registries.ca_bundle) if registries.ca_bundle else None)
@@ -68,20 +71,30 @@ def build_arguments(network: BuildNetwork, lock: Lock, registries: Registries) -
     return {**_proxies(network, registries), SETTINGS_ARGUMENT: "\n".join(settings)}
 
 
+def _links(lock: Lock, registries: Registries) -> Iterator[Mirror]:
+    """The working link to each file whose locked address lacks a signature or a secret."""
+    index = PackageIndex(registries)
+    for package in (*lock.pip, *lock.installers):
+        if (link := link_to(package, index)) != package.url:
+            yield Mirror(package.url, link)
+
+
 def _channel_mirrors(lock: Lock, registries: Registries) -> Iterator[Mirror]:
     """The user's conda mirrors. They also bring back a channel's token, which the lock leaves out."""
     for channel in lock.channels:
         name = channel.rstrip("/").rpartition("/")[2]
         alias = f"{registries.channel_alias.rstrip('/')}/{name}" if registries.channel_alias else ""
         mirror = registries.channel_mirrors.get(name)
-        if not mirror and (name == "conda-forge" or without_credentials(alias) == channel):
+        if not mirror and (
+            name == "conda-forge" or fits_mask(alias, channel) or without_credentials(alias) == channel
+        ):
             mirror = alias
         if mirror and mirror.startswith("http") and "://" in channel:
             yield Mirror(channel, mirror)
 
 
 def _without_login(url: str) -> str:
-    return server_of(url) + urlsplit(url).path
+    return with_login(url, None)
 
 
 def _logins(addresses: Sequence[str], registries: Registries) -> Iterator[str]:

@@ -182,6 +182,7 @@ class PlanSolver:
             target=target,
             requirements=plan.pypi,
             constraints=plan.pypi_constraints,
+            overrides=plan.pypi_overrides,
             as_of=self.request.as_of,
             undated=tuple(sorted(undated | ({"jaxlib"} if plan.find_links else set()))),
             pytorch_variant=plan.pytorch_variant,

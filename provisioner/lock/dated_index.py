@@ -5,7 +5,6 @@ An old pip knows nothing of upload dates, and often cannot talk to today's serve
 
 from __future__ import annotations
 
-import hashlib
 import io
 import re
 import tempfile
@@ -14,6 +13,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from email.parser import HeaderParser
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
@@ -22,22 +22,25 @@ from urllib.parse import quote, unquote
 from packaging.utils import canonicalize_name
 
 from provisioner.errors import ProvisionError
-from provisioner.matrix.wheel_files import remote_wheel
 from provisioner.registry.index import IndexFile, PackageIndex
-from provisioner.storage.atomic import write_atomically
-from provisioner.storage.locations import cache_folder
 
 # Under the first, a wheel holds only its requirements, so that solving downloads no framework.
 OUTLINES, WHOLE = "outlines", "whole"
 _PARALLEL_REQUESTS = 8
+Announce = Callable[[Iterable[str]], None]  # hears of source packages before pip gets them
 
 
 class DatedIndex:
     """`choose` gives the files to list for a name; `provided` names and versions are outlines of nothing."""
 
     def __init__(
-        self, index: PackageIndex, choose: Callable[[str], Sequence[IndexFile]], provided: Mapping[str, str]
+        self,
+        index: PackageIndex,
+        choose: Callable[[str], Sequence[IndexFile]],
+        provided: Mapping[str, str],
+        announce: Announce,
     ) -> None:
+        self._announce = announce
         self._index = index
         self._choose = choose
         self._provided = provided
@@ -83,13 +86,7 @@ class DatedIndex:
             list(pool.map(fetch, names))
 
     def _requirements_of(self, file: IndexFile) -> tuple[str, ...]:
-        kept = (
-            cache_folder() / "requirements" / hashlib.sha256(f"{file.url} {file.sha256}".encode()).hexdigest()
-        )
-        if not kept.exists():
-            with remote_wheel(self._index, file) as wheel:
-                write_atomically(kept, "\n".join(wheel.requires_dist()))
-        return tuple(kept.read_text("utf-8").splitlines())
+        return tuple(HeaderParser().parsestr(self._index.facts.metadata(file)).get_all("Requires-Dist", ()))
 
     def _answer(self, path: str) -> bytes | None:
         view, name, filename = (*path.lstrip("/").split("/"), "", "")[:3]
@@ -117,13 +114,14 @@ class DatedIndex:
         return b"".join(map(_link, files))
 
     def _content(self, filename: str, view: str) -> bytes:
-        _, file = self.listed[filename]
+        name, file = self.listed[filename]
         if file.is_wheel and view == OUTLINES:
             self.requires[filename] = self._requirements_of(file)
             return _outline(filename, self.requires[filename])
+        self._announce([] if file.is_wheel else [name])
         with tempfile.TemporaryDirectory(prefix="provision-") as scratch:
             path = Path(scratch, "file")
-            self._index.http.download(file.url, path, file.sha256)
+            self._index.http.download(file.url, path, listed=file.hashes)
             return path.read_bytes()
 
 

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import shlex
+
 from provisioner.findings import Finding
 from provisioner.lock import conda_packages
 from provisioner.lock.model import Lock, LockedPackage
 from provisioner.matrix.tables import Matrix
 from provisioner.registry.conda_client import build_in
 from provisioner.registry.credentials import server_of
+from provisioner.registry.secrets import MASK
+from provisioner.resolve.wording import listed
 from provisioner.storage.yaml_text import dump_yaml
 
 _ORIGIN = "Exported by provision from its lock"
@@ -18,7 +22,8 @@ def environment_file(lock: Lock, name: str) -> str:
         f"{package.name}={package.version}={build_in(package.filename)}"
         for package in sorted(lock.conda, key=lambda package: package.name)
     ]
-    pip = [{"pip": [package.requirement for package in lock.pip]}] if lock.pip else []
+    lines = [*(package.requirement for package in lock.pip), *_local_lines(lock)]
+    pip = [{"pip": lines}] if lines else []
     document = {"name": name, "channels": [*lock.channels, "nodefaults"], "dependencies": conda + pip}
     return f"# {_ORIGIN}, for {lock.platform}.\n{dump_yaml(document)}"
 
@@ -26,10 +31,11 @@ def environment_file(lock: Lock, name: str) -> str:
 def requirements_file(lock: Lock, matrix: Matrix) -> str:
     held = conda_packages.versions(lock.conda, matrix)
     held.pop("pip", None)
-    if held or not all(package.sha256 for package in lock.pip):
+    if held or lock.local or not all(package.sha256 for package in lock.pip):
         # One `--hash` obliges every line to have one; a hash in a URL is checked without that.
         lines = [f"{package.requirement}  # {package.name}=={package.version}" for package in lock.pip]
         lines += [f"{name}=={version}  # from conda in the lock" for name, version in sorted(held.items())]
+        lines += _local_lines(lock)
     else:
         lines = [f"{_pin(package, lock)} --hash=sha256:{package.sha256}" for package in lock.pip]
     return "".join(
@@ -49,12 +55,31 @@ def beyond_pip(lock: Lock) -> tuple[Finding, ...]:
     )
 
 
+def hidden_addresses(lock: Lock) -> tuple[Finding, ...]:
+    """A warning where an export holds addresses that work only with their secret or signature."""
+    names = [package.name for package in lock.packages if package.needs_link or MASK in package.url]
+    if not names:
+        return ()
+    message = f"the addresses of {listed(names)} are written without their secret or signature"
+    hint = (
+        "`provision sync` and `provision build` take those from your settings; other tools must be given them"
+    )
+    return (Finding("export-incomplete", "warning", message, hint),)
+
+
+def _local_lines(lock: Lock) -> list[str]:
+    paths = (each.path if each.path.startswith((".", "/")) else f"./{each.path}" for each in lock.local)
+    return [
+        path if path.endswith((".whl", ".tar.gz", ".zip")) else f"-e {shlex.quote(path)}" for path in paths
+    ]
+
+
 def _pin(package: LockedPackage, lock: Lock) -> str:
     """By URL where pip might not find the file on its own index."""
     from_index = not package.asked_url and all(build.source == "pypi" for build in lock.builds)
-    one_server = len({server_of(other.url) for other in lock.pip if not other.asked_url}) == 1
+    one_index = len({other.index or server_of(other.url) for other in lock.pip if not other.asked_url}) == 1
     return (
         f"{package.name}=={package.version}"
-        if from_index and one_server
+        if from_index and one_index
         else f"{package.name} @ {package.url}"
     )

@@ -7,7 +7,7 @@ import tarfile
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from email.parser import HeaderParser
 from pathlib import Path
@@ -15,9 +15,11 @@ from pathlib import Path
 from packaging.version import Version
 
 from provisioner.errors import BadInput
+from provisioner.lock.file_details import package_of_file
 from provisioner.lock.model import LockedPackage
 from provisioner.registry.credentials import public_url
 from provisioner.registry.index import PackageIndex
+from provisioner.registry.index_address import with_variables
 from provisioner.resolve.request import Spec
 
 _METADATA = re.compile(r"[^/]+/(PKG-INFO|(?:[^/]+/)?[^/]+\.egg-info/requires\.txt)")
@@ -32,7 +34,12 @@ class Extension:
 def pin_extension(
     spec: Spec, index: PackageIndex, as_of: date | None, previous: Sequence[LockedPackage]
 ) -> Extension:
-    url, version, sha256 = spec.requirement.url, "0", None
+    url, file = spec.requirement.url, None
+    if spec.path:
+        message = f"the extension {spec.name} is a local folder, which cannot be locked before it is compiled"
+        raise BadInput(
+            "requirements-local-path", message, "build it as a wheel and name that, or give a git URL"
+        )
     if url and url.startswith("git+"):
         if not re.search(r"@[0-9a-f]{40}(#|$)", url):
             raise BadInput(
@@ -41,7 +48,7 @@ def pin_extension(
                 "end its URL with @ and the full commit",
             )
         return Extension(
-            LockedPackage(name=spec.name, version=version, manager="pip", url=public_url(url), sha256=None),
+            LockedPackage(name=spec.name, version="0", manager="pip", url=public_url(url), sha256=None),
             (),
         )
     if not url:
@@ -57,18 +64,19 @@ def pin_extension(
             )
         kept = [Version(package.version) for package in previous if package.name == spec.name]
         file = max(sources, key=lambda file: (file.version in kept, file.version, file.filename))
-        url, version, sha256 = file.url, str(file.version), file.sha256
+        url = file.url
     with tempfile.TemporaryDirectory(prefix="provision-") as scratch:
         archive = Path(scratch, "source")
-        sha256 = index.http.download(url, archive, sha256)
-        package = LockedPackage(
-            name=spec.name,
-            version=version,
-            manager="pip",
-            url=public_url(url),
-            sha256=sha256,
-            size=archive.stat().st_size,
+        sha256 = index.http.download(with_variables(url), archive, listed=file.hashes if file else None)
+        address = public_url(url)
+        package = (
+            package_of_file(spec.name, file, index.registries)
+            if file
+            else LockedPackage(
+                name=spec.name, version="0", manager="pip", url=address, sha256=None, asked_url=address
+            )
         )
+        package = replace(package, sha256=sha256, size=archive.stat().st_size)
         return Extension(package, _declared_needs(archive, spec.name))
 
 

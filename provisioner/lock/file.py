@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable
+from dataclasses import asdict, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
 from provisioner.errors import BadInput
-from provisioner.lock.model import Lock, LockedPackage, Manager
+from provisioner.lock.model import LocalPackage, Lock, LockedPackage, Manager
 from provisioner.matrix.builds import FRAMEWORKS, SOURCES
 from provisioner.project.folder import MANIFEST_NAME
 from provisioner.resolve.plan import ChosenBuild
@@ -21,6 +22,8 @@ from provisioner.versions import Capability, Dotted
 
 _CONDA_LOCK_VERSION = 1
 _OWN_FORMAT = 1
+_INSTALLED = (None, "main", "dev")  # the categories that conda-lock itself installs by default
+_NAME = r"\w[\w.+-]*"
 _MANAGERS: tuple[Manager, ...] = ("conda", "pip")
 _HEADER = "# Written by `provision lock`. Install it with `provision sync`, conda-lock or micromamba.\n"
 _REWRITE = "restore it from git, or write it anew with `provision lock --upgrade`"
@@ -86,6 +89,10 @@ def _own_facts(lock: Lock) -> dict[str, str]:
         "nvcc": lock.nvcc and "true",
         **{f"installer.{tool.name}": json.dumps(_installer_facts(tool)) for tool in lock.installers},
         **{f"asked.{package.name}": package.asked_url for package in lock.pip},
+        **{f"index.{package.name}": package.index for package in lock.pip},
+        "needs_link": " ".join(package.name for package in lock.pip if package.needs_link),
+        **{f"former.{name}": index for name, index in lock.former.items()},
+        **{f"local.{each.name}": json.dumps(asdict(each)) for each in lock.local},
         **{f"size.{package.manager}.{package.name}": package.size for package in lock.packages},
     }
     return {f"provision.{key}": str(value) for key, value in facts.items() if value}
@@ -99,6 +106,7 @@ def _installer_facts(tool: LockedPackage) -> dict[str, object]:
         "manager": tool.manager,
         "url": tool.url,
         "hash": hashes,
+        **({"index": tool.index, "needs_link": True} if tool.needs_link else {}),
     }
 
 
@@ -125,8 +133,10 @@ def _parse(text: str, file: str, platform: str | None) -> Lock:
     packages = tuple(
         _package(entry, facts)
         for entry in fields.sections("package")
-        if entry.required("platform", str) == chosen and entry.optional("category", str) in (None, "main")
+        if entry.required("platform", str) == chosen and entry.optional("category", str) in _INSTALLED
     )
+    # Another tool lists a package once for each of its categories.
+    packages = packages if facts else tuple({(each.manager, each.name): each for each in packages}.values())
     # An entry cut off or lost in a merge still leaves valid YAML.
     if facts and own.optional("packages", whole_number) != len(packages):
         raise fields.fault("package", f"{len(packages)} entries, where {facts.get('packages')} were written")
@@ -144,14 +154,16 @@ def _parse(text: str, file: str, platform: str | None) -> Lock:
         as_of=own.optional("as_of", date.fromisoformat),
         extensions=own.words("extensions", str),
         nvcc=bool(own.optional("nvcc", flag)),
-        installers=tuple(_package(tool, {}) for tool in _embedded(facts, "installer.", metadata)),
+        installers=tuple(map(_installer, _embedded(facts, "installer.", metadata))),
         group=own.optional("group", _group),
+        local=tuple(map(_local, _embedded(facts, "local.", metadata))),
+        former={key.partition(".")[2]: index for key, index in facts.items() if key.startswith("former.")},
     )
 
 
 def _package(entry: Fields, facts: dict[str, str]) -> LockedPackage:
     name, manager = (
-        entry.required("name", _shaped(r"\w[\w.+-]*")),
+        entry.required("name", _shaped(_NAME)),
         entry.required("manager", one_of(_MANAGERS)),
     )
     url = entry.required("url", _shaped(r"[a-z+]+://\S*/\S+"))
@@ -173,7 +185,22 @@ def _package(entry: Fields, facts: dict[str, str]) -> LockedPackage:
         md5=md5,
         size=int(size) if size.isdecimal() else None,
         asked_url=facts.get(f"asked.{name}") if manager == "pip" else None,
+        index=facts.get(f"index.{name}") if manager == "pip" else None,
+        needs_link=manager == "pip" and name in facts.get("needs_link", "").split(),
         dependencies=entry.pairs("dependencies"),
+    )
+
+
+def _installer(entry: Fields) -> LockedPackage:
+    needs_link = bool(entry.optional("needs_link", flag))
+    return replace(_package(entry, {}), index=entry.optional("index", str), needs_link=needs_link)
+
+
+def _local(entry: Fields) -> LocalPackage:
+    return LocalPackage(
+        name=entry.required("name", _shaped(_NAME)),
+        path=entry.required("path", str),
+        digest=entry.required("digest", _shaped("[0-9a-f]{64}")),
     )
 
 

@@ -8,11 +8,13 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from provisioner.lock.conda_packages import package_of
+from provisioner.lock.file_details import completed
 from provisioner.lock.model import Lock, LockedPackage
 from provisioner.lock.pypi_solver import PypiJob
 from provisioner.lock.solvers import Solvers
 from provisioner.lock.target import Target
 from provisioner.lock.unsolvable import Unsolvable
+from provisioner.registry.http import Forbidden
 from provisioner.storage.atomic import write_atomically
 from provisioner.storage.locations import cache_folder
 from provisioner.versions import Dotted
@@ -28,6 +30,8 @@ def pin_installers(platform: str, solvers: Solvers, previous: Lock | None) -> tu
     if not platform.startswith("linux"):
         return ()
     kept = {tool.name: tool for tool in previous.installers} if previous else {}
+    # An older lock may hold the secret of its mirror's address.
+    kept = {name: tool for name, tool in kept.items() if solvers.registries.redact(tool.url) == tool.url}
     uv = kept.get("uv") or _uv(platform, solvers)
     return tuple(filter(None, (kept.get("micromamba") or _micromamba(platform, solvers), uv)))
 
@@ -44,14 +48,16 @@ def _micromamba(platform: str, solvers: Solvers) -> LockedPackage | None:
 def _uv(platform: str, solvers: Solvers) -> LockedPackage | None:
     """Its page is among the index's largest and the answer never changes, so that is kept in the cache."""
     registries = solvers.registries
-    question = repr((_UV, platform, registries.pypi_mirror, registries.further_indexes))
+    indexes = (*registries.further_indexes, registries.default_index)
+    question = repr((_UV, platform, registries.no_index, [index.public for index in indexes]))
     kept = cache_folder() / "installers" / f"{hashlib.sha256(question.encode()).hexdigest()}.json"
     with suppress(OSError, ValueError, TypeError):
         return LockedPackage(**json.loads(kept.read_bytes()))
     job = PypiJob(target=Target(_ANY_PYTHON, platform, _OLD_GLIBC), requirements=(f"uv=={_UV}",))
     try:
         package = next(package for package in solvers.pypi.solve(job) if package.name == "uv")
-    except Unsolvable:
+    except (Unsolvable, Forbidden):
         return None
+    package = completed(package, (), job.target, solvers.index)
     write_atomically(kept, json.dumps(asdict(package)))
     return package

@@ -13,7 +13,8 @@ from provisioner.resolve.request import Request, Spec
 
 
 def asked_urls(request: Request) -> dict[str, str]:
-    return {spec.name: public_url(spec.requirement.url) for spec in request.packages if spec.requirement.url}
+    specs = (*request.constraints, *request.packages, *request.overrides)
+    return {spec.name: public_url(spec.requirement.url) for spec in specs if spec.requirement.url}
 
 
 def with_locked_commits(request: Request, previous: Lock | None) -> Request:
@@ -28,7 +29,12 @@ def with_locked_commits(request: Request, previous: Lock | None) -> Request:
         at_commit = urlunsplit(parts._replace(path=f"{parts.path.partition('@')[0]}@{commit}"))
         return Spec.parse(spec.text.replace(url, at_commit), spec.origin)
 
-    return replace(request, packages=tuple(map(pinned, request.packages)))
+    return replace(
+        request,
+        packages=tuple(map(pinned, request.packages)),
+        constraints=tuple(map(pinned, request.constraints)),
+        overrides=tuple(map(pinned, request.overrides)),
+    )
 
 
 def with_locked_files(
@@ -39,11 +45,23 @@ def with_locked_files(
     for new in packages:
         old = earlier.get((new.manager, new.name, new.version))
         if old and (old.url == new.url or _still_serves(old, new, target)):
-            yield replace(old, dependencies=new.dependencies, asked_url=new.asked_url)
+            yield _kept(old, new)
         else:
             yield new
 
 
+def _kept(old: LockedPackage, new: LockedPackage) -> LockedPackage:
+    """The old file, at an address that holds no secret, which an older lock's may."""
+    if old.filename == new.filename:
+        return replace(
+            new, sha256=old.sha256 or new.sha256, md5=old.md5 or new.md5, size=old.size or new.size
+        )
+    url = f"{new.url.rpartition('/')[0]}/{old.url.rpartition('/')[2]}" if new.needs_link else old.url
+    return replace(new, url=url.partition("?")[0], sha256=old.sha256, md5=old.md5, size=old.size)
+
+
 def _still_serves(old: LockedPackage, new: LockedPackage, target: Target) -> bool:
-    same_index = not (old.asked_url or new.asked_url) and server_of(old.url) == server_of(new.url)
-    return same_index and target.best_wheel([old.filename]) is not None
+    if old.asked_url or new.asked_url or old.index not in (None, new.index):
+        return False
+    usable = old.filename == new.filename or target.best_wheel([old.filename]) is not None
+    return usable and old.manager == "pip" and server_of(old.url) == server_of(new.url)

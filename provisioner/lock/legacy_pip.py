@@ -15,16 +15,17 @@ from packaging.utils import canonicalize_name
 
 from provisioner import process
 from provisioner.errors import BadInput
-from provisioner.lock.dated_index import OUTLINES, WHOLE, DatedIndex
+from provisioner.lock.dated_index import OUTLINES, WHOLE, Announce, DatedIndex
 from provisioner.lock.extensions import pin_extension
+from provisioner.lock.file_details import package_of_file
 from provisioner.lock.model import LockedPackage
 from provisioner.lock.pypi_solver import PypiJob
 from provisioner.lock.unsolvable import Unsolvable
 from provisioner.lock.usable_files import usable_files
 from provisioner.progress import Progress
-from provisioner.registry.credentials import public_url
 from provisioner.registry.index import IndexFile, PackageIndex
 from provisioner.registry.settings import Registries
+from provisioner.registry.withholding import without_secrets
 from provisioner.resolve.request import Spec
 
 _PIP_FLAGS = (
@@ -34,31 +35,49 @@ _PIP_FLAGS = (
 
 
 def solve_with_pip(
-    job: PypiJob, builder: Path, index: PackageIndex, progress: Progress
+    job: PypiJob,
+    builder: Path,
+    index: PackageIndex,
+    progress: Progress,
+    announce: Announce = lambda names: None,
 ) -> tuple[LockedPackage, ...]:
     """Raises Unsolvable, worded so that the callers find in it what they find in uv's reports."""
     if job.prefer:
         try:
             kept = (f"{name}=={version}" for name, version in job.prefer.items())
-            solved = _solve(replace(job, constraints=(*job.constraints, *kept)), builder, index, progress)
+            solved = _solve(
+                replace(job, constraints=(*job.constraints, *kept)), builder, index, progress, announce
+            )
         except Unsolvable:
             progress.detail("The earlier pins no longer fit; solving afresh")
         else:
             return solved
-    return _solve(job, builder, index, progress)
+    return _solve(job, builder, index, progress, announce)
 
 
-def _solve(job: PypiJob, builder: Path, index: PackageIndex, progress: Progress) -> tuple[LockedPackage, ...]:
+def _solve(
+    job: PypiJob, builder: Path, index: PackageIndex, progress: Progress, announce: Announce
+) -> tuple[LockedPackage, ...]:
     wanted = _merged(job)
-    view = DatedIndex(index, lambda name: _files_for(name, wanted.get(name), job, index), job.provided)
+    view = DatedIndex(
+        index, lambda name: _files_for(name, wanted.get(name), job, index), job.provided, announce
+    )
     specs = list(map(Spec.parse, job.requirements))
+    if odd := [*job.overrides, *(spec.text for spec in specs if spec.path)]:
+        message = (
+            f"`{odd[0]}` needs Python 3.6 or newer: the pip of Python {job.target.python} cannot lock it"
+        )
+        raise BadInput("python-unsupported", message, "take a newer Python, or remove that entry")
+    announce(spec.name for spec in specs if spec.requirement.url and ".whl" not in spec.requirement.url)
     view.prepare({spec.name for spec in specs if not spec.requirement.url})
     with tempfile.TemporaryDirectory(prefix="provision-") as scratch, view.serving() as address:
         folder = Path(scratch)
         (folder / "requirements.txt").write_text("\n".join(_pip_lines(job.requirements)), "utf-8")
         command = [str(builder), "-m", "pip", "download", "--requirement=requirements.txt", "--dest=solved"]
         command += [f"--index-url={address}/{OUTLINES}", *_PIP_FLAGS]
-        finished = process.stream(command, progress.detail, env=_variables(address), cwd=folder)
+        finished = process.stream(
+            command, progress.detail, env=_variables(address, index.registries), cwd=folder
+        )
         if view.fault:
             raise view.fault
         if not finished.ok:
@@ -66,7 +85,7 @@ def _solve(job: PypiJob, builder: Path, index: PackageIndex, progress: Progress)
         taken = [path.name for path in (folder / "solved").glob("*") if path.name in view.listed]
     addressed = (spec for spec in specs if spec.requirement.url)
     return (
-        *_packages(taken, view),
+        *_packages(taken, view, index.registries),
         *(pin_extension(spec, index, job.as_of, ()).package for spec in addressed),
     )
 
@@ -90,19 +109,19 @@ def _pip_lines(requirements: Sequence[str]) -> Iterator[str]:
 
 def _files_for(name: str, bounds: SpecifierSet | None, job: PypiJob, index: PackageIndex) -> list[IndexFile]:
     """One file for each release: the target's best wheel, else the source."""
-    if job.pytorch_variant and name in job.pytorch_packages:
-        registries = Registries.load()
-        own = registries.pytorch_index(job.pytorch_variant)
-        index = PackageIndex(replace(registries, pypi_mirror=own, further_indexes=()))
     day = None if name in job.undated else job.as_of
     # With no bound of ours, pre-releases stay listed: a dependant may ask for one.
     files = index.matching(name, bounds or SpecifierSet(prereleases=True), day)
     return usable_files(files, job.target)
 
 
-def _variables(address: str) -> dict[str, str]:
+def _variables(address: str, registries: Registries) -> dict[str, str]:
     """The user's pip settings would lead past the view. A setup.py fetches its own tools whole."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith(("PIP_", "PYTHON"))}
+    kept = {
+        name: value
+        for name, value in without_secrets(os.environ, registries).items()
+        if not name.startswith(("PIP_", "PYTHON"))
+    }
     own = {"PIP_CONFIG_FILE": os.devnull, "PIP_INDEX_URL": f"{address}/{WHOLE}", "PYTHONNOUSERSITE": "1"}
     # pip 20.3 would backtrack through every sdist; the resolver before it is the one that the authors had.
     own["PIP_USE_DEPRECATED"] = "legacy-resolver"
@@ -120,22 +139,12 @@ def _report(output: str, job: PypiJob, index: PackageIndex) -> str:
     return f"error: Failed to build `{collected[-1]}`\n{cause}" if collected else output
 
 
-def _packages(taken: Sequence[str], view: DatedIndex) -> Iterator[LockedPackage]:
+def _packages(taken: Sequence[str], view: DatedIndex, registries: Registries) -> Iterator[LockedPackage]:
     names = {view.listed[filename][0] for filename in taken}
     for filename in sorted(taken):
         name, file = view.listed[filename]
-        if file.sha256 is None:
-            raise BadInput(
-                "hash-missing", f"the index gives no SHA-256 for {file.filename}", "use another index"
-            )
         lines = (line for line in view.requires.get(filename, ()) if "extra" not in line.partition(";")[2])
         needs = {canonicalize_name(re.split(r"[^\w.-]", line)[0]) for line in lines}
-        yield LockedPackage(
-            name=name,
-            version=str(file.version),
-            manager="pip",
-            url=public_url(file.url),
-            sha256=file.sha256,
-            size=file.size,
-            dependencies=dict.fromkeys(sorted(needs & names), "*"),
-        )
+        package = package_of_file(name, file, registries)
+        yanked = (file.yanked if isinstance(file.yanked, str) else "") if file.yanked else None
+        yield replace(package, dependencies=dict.fromkeys(sorted(needs & names), "*"), yanked=yanked)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from packaging.specifiers import SpecifierSet
 
@@ -12,18 +13,23 @@ from provisioner.findings import Finding, errors_in, ranked
 from provisioner.host.model import Host
 from provisioner.lock.attempt import Attempt, PlanSolver
 from provisioner.lock.extensions import pin_extension
+from provisioner.lock.file_details import completed, with_both_hashes
 from provisioner.lock.identity import builds_in, frameworks_arrived
 from provisioner.lock.installers import pin_installers
 from provisioner.lock.keeping import asked_urls, with_locked_commits, with_locked_files
+from provisioner.lock.local_packages import local_package
 from provisioner.lock.model import Lock, LockedPackage
 from provisioner.lock.ownership import divided
+from provisioner.lock.pip_settings import refuse_namesake
+from provisioner.lock.pypi_solver import PypiJob
 from provisioner.lock.search import Search
 from provisioner.lock.solvers import Solvers
 from provisioner.lock.target import glibc_needed
 from provisioner.lock.unknown_glibc import likely_glibc
 from provisioner.lock.unsolvable import RuleBroken
-from provisioner.matrix.builds import Build, Framework
+from provisioner.matrix.builds import FRAMEWORKS, Build, Framework
 from provisioner.matrix.newer import newer_builds
+from provisioner.matrix.packages import framework_packages
 from provisioner.matrix.tables import Matrix
 from provisioner.registry.index import is_exact
 from provisioner.resolve.installed import judge
@@ -66,8 +72,9 @@ class Locker:
     previous: Lock | None  # its pins stay where they still fit
 
     def lock(self, request: Request) -> Solved:
-        urls = asked_urls(request)
-        request = with_locked_commits(with_extensions(request, self.matrix), self.previous)
+        urls, request = asked_urls(request), with_extensions(request, self.matrix)
+        request = with_locked_commits(_with_wheel_sources(request), self.previous)
+        self._refuse_namesakes(spec.name for spec in request.packages if not spec.requirement.url)
         first = require_stack(request, self.hosts, self.matrix)
         installers = self.solvers.background.submit(
             pin_installers, first.platform, self.solvers, self.previous
@@ -90,12 +97,14 @@ class Locker:
         plan = best.attempt.plan
         conda = [package for package in best.packages if package.manager == "conda"]
         pip = [
-            replace(package, asked_url=urls.get(package.name))
+            replace(package, asked_url=urls.get(package.name, package.asked_url))
             for package in best.packages
-            if package.manager == "pip" and package.name not in names
+            if package.manager == "pip" and package.name not in names and not package.is_local
         ]
+        self._refuse_namesakes(package.name for package in pip if package.index)
         ordered = [*conda, *sorted([*pip, *built], key=lambda package: package.name)]
-        packages = tuple(with_locked_files(ordered, self.previous, best.attempt.job.target))
+        packages = self._with_files(ordered, request, best.attempt.job)
+        root = self.solvers.registries.root
         lock = Lock(
             platform=plan.platform,
             content_hash="",
@@ -109,9 +118,33 @@ class Locker:
             extensions=tuple(sorted(names)),
             nvcc=request.nvcc or bool(built),
             installers=installers.result(),
+            local=tuple(local_package(each, request, root) for each in best.packages if each.is_local),
         )
-        return Solved(
-            plan, lock, ranked([*plan.findings, *best.attempt.findings, *best.attempt.conda.findings])
+        findings = (*plan.findings, *best.attempt.findings, *best.attempt.conda.findings, *_yanked(packages))
+        return Solved(plan, lock, ranked(findings))
+
+    def _refuse_namesakes(self, names: Iterable[str]) -> None:
+        if self.solvers.registries.folders:
+            others = set(names) - framework_packages(self.matrix)
+            list(
+                self.solvers.background.map(
+                    partial(refuse_namesake, index=self.solvers.index), sorted(others)
+                )
+            )
+
+    def _with_files(
+        self, packages: Sequence[LockedPackage], request: Request, job: PypiJob
+    ) -> tuple[LockedPackage, ...]:
+        """The files of the previous lock where they still serve, each with the hashes that a lock needs."""
+        index = self.solvers.pypi.index_for(job)
+
+        def complete(package: LockedPackage) -> LockedPackage:
+            if package.manager == "conda":
+                return with_both_hashes(package, self.solvers.conda, index.http)
+            return completed(package, request.hashes.get(package.name, ()), job.target, index)
+
+        return tuple(
+            self.solvers.background.map(complete, with_locked_files(packages, self.previous, job.target))
         )
 
     def _best(self, request: Request) -> _Candidate:
@@ -142,7 +175,7 @@ class Locker:
         checked: dict[tuple[ChosenBuild, ...], _Candidate] = {}
 
         def check(attempt: Attempt) -> None:
-            packages = divided(attempt, self.solvers.pypi, self.matrix)
+            packages = divided(attempt, request, self.solvers.pypi, self.matrix)
             arrived = frameworks_arrived(packages, request, attempt.plan, self.matrix)
             builds = builds_in(packages, attempt.plan, self.hosts[0], self.matrix)
             on_gpu = [build for build in builds if build.cuda and attempt.plan.capabilities]
@@ -168,3 +201,20 @@ class Locker:
                     yield plan
                     break
         yield from plans(request, self.hosts, self.matrix, newer=newer)
+
+
+def _with_wheel_sources(request: Request) -> Request:
+    """A framework that the user holds to an index or to hashes is never conda-forge's build."""
+    held = {*request.hashes, *(name for index in request.indexes for name in index.packages)}
+    if held.isdisjoint(FRAMEWORKS):
+        return request
+    return replace(request, sources=tuple(source for source in request.sources if source != "conda-forge"))
+
+
+def _yanked(packages: Iterable[LockedPackage]) -> Iterator[Finding]:
+    for package in packages:
+        if package.yanked is not None:
+            reason = f": {package.yanked}" if package.yanked else ""
+            message = f"{package.name} {package.version} was withdrawn (yanked) by its publisher{reason}"
+            hint = f"loosen its pin, then run `provision lock --upgrade-package {package.name}`"
+            yield Finding("release-yanked", "warning", message, hint)

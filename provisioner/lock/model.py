@@ -24,6 +24,9 @@ class LockedPackage:
     md5: str | None = None
     size: int | None = None
     asked_url: str | None = None  # for a requirement that names a URL, such as a git branch
+    index: str | None = None  # `PyPI`, or an address with its secrets masked; None in an older lock
+    needs_link: bool = False  # `url` lacks a signature or a secret, so the index is asked for the file's link
+    yanked: str | None = field(default=None, compare=False)  # the reason; told when solved, and not stored
     dependencies: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @property
@@ -35,6 +38,11 @@ class LockedPackage:
         return self.url.startswith("git+")
 
     @property
+    def is_local(self) -> bool:
+        """Whether it is a folder or a file that was named by its path."""
+        return self.url.startswith("file:") and self.asked_url is not None
+
+    @property
     def is_source(self) -> bool:
         """Whether installing it runs its own build code."""
         return self.manager == "pip" and not self.filename.endswith(".whl")
@@ -43,6 +51,15 @@ class LockedPackage:
     def requirement(self) -> str:
         """A pip package as a line that pip and uv both install, checking the hash."""
         return f"{self.name} @ {self.url}" + (f"#sha256={self.sha256}" if self.sha256 else "")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LocalPackage:
+    """A folder, which is installed editable, or a file. What it depends on is among the lock's packages."""
+
+    name: str
+    path: str  # from the project's folder
+    digest: str  # of the file, or of what the folder says that it needs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,6 +77,8 @@ class Lock:
     nvcc: bool = False
     installers: tuple[LockedPackage, ...] = ()  # micromamba and uv, with which an image installs the rest
     group: tuple[int, int] | None = None  # which of how many locks, when a fleet is split
+    local: tuple[LocalPackage, ...] = ()
+    former: Mapping[str, str] = field(default_factory=dict, hash=False)  # removed package: its index
 
     @property
     def conda(self) -> tuple[LockedPackage, ...]:

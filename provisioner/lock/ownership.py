@@ -2,22 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from provisioner.lock import conda_packages
 from provisioner.lock.attempt import Attempt
 from provisioner.lock.model import LockedPackage
 from provisioner.lock.pypi_solver import PypiSolver
-from provisioner.lock.unsolvable import Unsolvable
+from provisioner.lock.unsolvable import RuleBroken, Unsolvable
 from provisioner.matrix.tables import Matrix
 from provisioner.registry.uv_client import OLDEST_PYTHON
+from provisioner.resolve.names import framework_of
+from provisioner.resolve.request import Request, conda_name
 
 
-def divided(attempt: Attempt, solver: PypiSolver, matrix: Matrix) -> tuple[LockedPackage, ...]:
-    """Both solutions as one. What both hold stays conda's, unless PyPI's side needs another version."""
+def divided(
+    attempt: Attempt, request: Request, solver: PypiSolver, matrix: Matrix
+) -> tuple[LockedPackage, ...]:
+    """Both solutions as one. What both hold stays conda's, unless PyPI's side needs another file."""
     offered = conda_packages.versions(attempt.conda.packages, matrix)
+    from_wheels = {build.framework for build in attempt.plan.builds if build.source != "conda-forge"}
+    chosen = {*request.hashes, *(spec.name for spec in request.overrides)}
+    chosen |= {name for name in offered if framework_of(name, matrix) in from_wheels}
+    public = solver.registries.label_of(solver.registries.default_index)
     shared = {
-        package.name: offered[package.name] for package in attempt.pypi.packages if package.name in offered
+        package.name: offered[package.name]
+        for package in attempt.pypi.packages
+        if package.name in offered and package.name not in chosen and package.index == public
     }
     if attempt.job.target.python < OLDEST_PYTHON or not attempt.pypi.packages:
         same = {
@@ -28,6 +39,14 @@ def divided(attempt: Attempt, solver: PypiSolver, matrix: Matrix) -> tuple[Locke
         pip = _beside_conda(attempt, shared, solver)
     distributions = conda_packages.distributions(attempt.conda.packages, matrix)
     yielded = {distributions[package.name].name for package in pip if package.name in distributions}
+    kept = [distributions[name].name for name in shared if distributions[name].name not in yielded]
+    roots = ["python", "pip", *map(conda_name, attempt.plan.conda), *kept]
+    frameworks = {package.name for name, package in distributions.items() if name in from_wheels} & yielded
+    needed = (
+        _without_frameworks(attempt.conda.packages, frameworks, roots)
+        if frameworks
+        else attempt.conda.packages
+    )
     conda = [
         replace(
             package,
@@ -35,10 +54,28 @@ def divided(attempt: Attempt, solver: PypiSolver, matrix: Matrix) -> tuple[Locke
                 name: wanted for name, wanted in package.dependencies.items() if name not in yielded
             },
         )
-        for package in attempt.conda.packages
+        for package in needed
         if package.name not in yielded
     ]
     return (*conda, *sorted(pip, key=lambda package: package.name))
+
+
+def _without_frameworks(
+    packages: Sequence[LockedPackage], frameworks: Collection[str], roots: Sequence[str]
+) -> list[LockedPackage]:
+    """The packages that are still needed once a wheel takes the place of conda's build of a framework."""
+    by_name, needed, waiting = {package.name: package for package in packages}, set(), list(roots)
+    while waiting:
+        if (name := waiting.pop()) in by_name and name not in needed and name not in frameworks:
+            needed.add(name)
+            waiting += by_name[name].dependencies
+    for package in map(by_name.__getitem__, sorted(needed)):
+        if "/noarch/" not in package.url and (linked := sorted(package.dependencies.keys() & frameworks)):
+            raise RuleBroken(
+                f"conda's {package.name} is compiled against conda's {linked[0]}, and this build is a wheel",
+                f"ask for {package.name} from PyPI, or take conda's framework with --source conda-forge",
+            )
+    return [package for package in packages if package.name in needed]
 
 
 def _beside_conda(attempt: Attempt, shared: dict[str, str], solver: PypiSolver) -> list[LockedPackage]:

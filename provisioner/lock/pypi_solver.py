@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -16,7 +16,9 @@ from typing import Any
 
 from packaging.version import Version
 
-from provisioner.errors import BadInput, OperationFailed
+from provisioner.errors import OperationFailed
+from provisioner.lock.file_details import package_of_file
+from provisioner.lock.local_packages import located
 from provisioner.lock.model import LockedPackage, filename_in
 from provisioner.lock.target import MACOS_VERSION, Target
 from provisioner.lock.unsolvable import Unsolvable
@@ -24,12 +26,17 @@ from provisioner.matrix.undeclared import Misdeclared
 from provisioner.progress import Progress
 from provisioner.registry.credentials import public_url
 from provisioner.registry.faults import excerpt, failed_builds, transfer_fault
+from provisioner.registry.gateway import Gateway
+from provisioner.registry.index import PackageIndex
+from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.settings import Registries
-from provisioner.registry.uv_client import date_flags, run_uv, solving_config
+from provisioner.registry.uv_client import date_flags, index_config, run_uv
+from provisioner.resolve.request import Spec
 from provisioner.storage.toml_text import dump_toml, parse_toml
 
 EVERYTHING = (":all:",)
 _PROJECT = "provision-request"
+_YANKED = re.compile(r'^warning: `([\w.-]+)==\S+` is yanked(?: \(reason: "(.*)"\))?', re.MULTILINE)
 _ANNOTATED = re.compile(r"^([\w.-]+)(?:==(\S+)| @ ).*?(?:# via (.*))?$", re.MULTILINE)
 
 
@@ -38,6 +45,7 @@ class PypiJob:
     target: Target
     requirements: tuple[str, ...]
     constraints: tuple[str, ...] = ()
+    overrides: tuple[str, ...] = ()
     as_of: date | None = None
     undated: tuple[str, ...] = ()  # names that `as_of` does not apply to
     pytorch_variant: str | None = None
@@ -54,6 +62,9 @@ class PypiSolver:
 
     registries: Registries
     progress: Progress
+    gateway: Gateway
+    is_plain: bool  # PyPI is the only index and always was, so uv needs the gateway only for a plan's builds
+    announce_sources: Callable[[Iterable[str]], None]
     _newest: dict[str, dict[str, Version]] = field(default_factory=dict)
 
     def solve(
@@ -68,10 +79,15 @@ class PypiSolver:
                 dump_toml({"lock-version": "1.0", "created-by": "uv", "packages": preferred}), "utf-8"
             )
             flags = [f"--output-file={output.name}", *(f"--only-binary={name}" for name in only_wheels)]
-            self._compile(job, flags, self.registries, builder, folder)
+            yanked = dict(_YANKED.findall(self._compile(job, flags, self.registries, builder, folder)))
             entries = parse_toml(output.read_text("utf-8"), output.name).get("packages", ())
             wanted = (entry for entry in entries if entry["name"] not in job.provided)
-            return tuple(_package(entry, job.target, folder) for entry in wanted)
+            packages = (self._package(entry, job.target, folder) for entry in wanted)
+            return tuple(replace(package, yanked=yanked.get(package.name)) for package in packages)
+
+    def index_for(self, job: PypiJob) -> PackageIndex:
+        """The indexes as this job sees them."""
+        return self.gateway.view(build_indexes(job, self.registries))
 
     def newest(self, job: PypiJob) -> dict[str, Version]:
         """What each requirement would get if it stood alone."""
@@ -90,7 +106,7 @@ class PypiSolver:
         pins = [
             f"{package.name}=={package.version}"
             for package in solved
-            if package.name not in job.provided and not package.is_git
+            if package.name not in job.provided and not package.asked_url
         ]
         lines = self._from_cache(replace(job, constraints=(*job.constraints, *pins)), builder)
         return {name: via.split(", ") for name, _, via in lines if name not in job.provided}
@@ -99,44 +115,94 @@ class PypiSolver:
         """Names, versions and dependants. `solve` has just fetched these, so it seldom goes online."""
         flags = ("--output-file=solved.txt", "--annotation-style=line", *flags)
         with _workspace(job, self.registries) as folder:
-            try:
-                self._compile(job, flags, replace(self.registries, offline=True), builder, folder)
-            except (Unsolvable, OperationFailed) as failure:
-                if isinstance(failure, Unsolvable) and "network was disabled" not in failure.report:
-                    raise
+            if not (self._goes_direct(job) and self._compiles_offline(job, flags, builder, folder)):
                 self._compile(job, flags, self.registries, builder, folder)
             return _ANNOTATED.findall((folder / "solved.txt").read_text("utf-8"))
 
+    def _goes_direct(self, job: PypiJob) -> bool:
+        return self.is_plain and not build_indexes(job, self.registries)
+
+    def _compiles_offline(
+        self, job: PypiJob, flags: Sequence[str], builder: Path | None, folder: Path
+    ) -> bool:
+        try:
+            self._compile(job, flags, replace(self.registries, offline=True), builder, folder)
+        except (Unsolvable, OperationFailed) as failure:
+            if isinstance(failure, Unsolvable) and "network was disabled" not in failure.report:
+                raise
+            return False
+        return True
+
     def _compile(
         self, job: PypiJob, flags: Sequence[str], registries: Registries, builder: Path | None, folder: Path
-    ) -> None:
-        command = [
-            "pip",
-            "compile",
-            "pyproject.toml",
-            "--constraints=constraints.txt",
-            "--quiet",
-            "--no-header",
-        ]
+    ) -> str:
+        """Run uv, and return what it printed."""
+        # A local package's `[tool.uv.sources]` were read with the project, and may name what is left out.
+        command = ["pip", "compile", "pyproject.toml", "--no-sources", "--no-header"]
         command += [
             f"--python={builder or sys.executable}",
             *job.target.uv_flags,
             *flags,
             *date_flags(job.as_of),
         ]
+        command += [f"--{kind}={kind}.txt" for kind in ("constraints", "overrides") if getattr(job, kind)]
         command += [f"--exclude-newer-package={name}=false" for name in job.undated if job.as_of]
-        command += [f"--find-links={page}" for page in job.find_links]
-        variables = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": ".".join(map(str, MACOS_VERSION))}
+        gateway = None if self._goes_direct(job) else self.gateway
+        config = index_config(registries, gateway, build_indexes(job, registries))
         finished = run_uv(
             command,
             registries,
             cwd=folder,
-            variables=variables,
-            on_line=self.progress.detail,
-            config=folder / "config.toml",
+            variables={**os.environ, "MACOSX_DEPLOYMENT_TARGET": ".".join(map(str, MACOS_VERSION))},
+            on_build=(lambda name: self.announce_sources([name])) if builder else None,
+            config=config | {"dependency-metadata": list(map(_metadata, job.corrections))},
+            through_gateway=gateway is not None,
         )
-        if not finished.ok:
-            raise _failure(finished.stdout.replace(f"{_PROJECT} depends on", "the request has"))
+        if finished.ok:
+            return finished.stdout
+        for line in finished.stdout.splitlines():
+            self.progress.detail(line)
+        failure = _failure(finished.stdout.replace(f"{_PROJECT} depends on", "the request has"))
+        if isinstance(failure, Unsolvable) and failure.unlisted and not registries.offline:
+            self.index_for(job).files(failure.unlisted)  # which tells a sign-in page from a missing package
+        raise self.gateway.fault_behind(finished.stdout) or failure
+
+    def _package(self, entry: dict[str, Any], target: Target, folder: Path) -> LockedPackage:
+        name, version = entry["name"], entry.get("version", "0")
+        wheels = {filename_in(_address(wheel, folder)): wheel for wheel in entry.get("wheels", ())}
+        named = entry.get("vcs") or entry.get("archive") or entry.get("directory")
+        file = named or wheels.get(target.best_wheel(wheels) or "") or entry.get("sdist")
+        if not file:
+            raise Unsolvable(
+                "pip", f"{name}=={version} has no wheels for Python {target.python} on {target.platform}"
+            )
+        if listed := self.gateway.file_behind(_address(file, folder)):
+            return package_of_file(name, listed, self.registries)
+        url = public_url(_address(file, folder))
+        if "vcs" in entry:
+            url = f"git+{url}@{file['commit-id']}"
+        if named and file.get("subdirectory"):
+            url += f"#subdirectory={file['subdirectory']}"
+        return LockedPackage(
+            name=name,
+            version=version,
+            manager="pip",
+            url=url,
+            sha256=file.get("hashes", {}).get("sha256"),
+            size=file.get("size"),
+            asked_url=url if named else None,
+            index=None if named else PYPI,
+        )
+
+
+def build_indexes(job: PypiJob, registries: Registries) -> list[Index]:
+    """Where a plan takes those of its framework's builds that are not PyPI's."""
+    labelled = tuple(Spec.parse(line).name for line in job.requirements if job.find_links and "+cu" in line)
+    indexes = [Index(url=page, packages=labelled, explicit=True, flat=True) for page in job.find_links]
+    if job.pytorch_variant:
+        url = registries.pytorch_index(job.pytorch_variant)
+        indexes.append(Index(url=url, packages=job.pytorch_packages, explicit=True))
+    return indexes
 
 
 def _failure(report: str) -> Exception:
@@ -159,25 +225,12 @@ def _workspace(job: PypiJob, registries: Registries) -> Iterator[Path]:
         stubs = [
             f"{name} @ {_stub(folder, name, version).as_uri()}" for name, version in job.provided.items()
         ]
-        project: dict[str, Any] = {
-            "project": {
-                "name": _PROJECT,
-                "version": "0",
-                "dependencies": [*job.requirements, *stubs],
-            }
-        }
-        if job.pytorch_variant:
-            index = {
-                "name": "pytorch",
-                "url": registries.pytorch_index(job.pytorch_variant),
-                "explicit": True,
-            }
-            sources = {name: {"index": "pytorch"} for name in job.pytorch_packages}
-            project["tool"] = {"uv": {"index": [index], "sources": sources}}
+        wanted = [*(located(line, registries.root) for line in job.requirements), *stubs]
+        project = {"project": {"name": _PROJECT, "version": "0", "dependencies": wanted}}
         (folder / "pyproject.toml").write_text(dump_toml(project), "utf-8")
-        config = {**solving_config(registries), "dependency-metadata": list(map(_metadata, job.corrections))}
-        (folder / "config.toml").write_text(dump_toml(config), "utf-8")
-        (folder / "constraints.txt").write_text("\n".join([*job.constraints, "# end\n"]), "utf-8")
+        for kind, lines in (("constraints", job.constraints), ("overrides", job.overrides)):
+            text = "".join(f"{located(line, registries.root)}\n" for line in lines)
+            (folder / f"{kind}.txt").write_text(text, "utf-8")
         yield folder
 
 
@@ -206,34 +259,6 @@ def _stub(folder: Path, name: str, version: str) -> Path:
     return path
 
 
-def _package(entry: dict[str, Any], target: Target, folder: Path) -> LockedPackage:
-    name, version = entry["name"], entry.get("version", "0")
-    if git := entry.get("vcs"):
-        inner = f"#subdirectory={git['subdirectory']}" if git.get("subdirectory") else ""
-        url = f"git+{public_url(git['url'])}@{git['commit-id']}{inner}"
-        return LockedPackage(name=name, version=version, manager="pip", url=url, sha256=None)
-    wheels = {filename_in(_address(wheel, folder)): wheel for wheel in entry.get("wheels", ())}
-    file = wheels.get(target.best_wheel(wheels) or "") or entry.get("sdist") or entry.get("archive")
-    if not file and "directory" not in entry:
-        raise Unsolvable(
-            "pip", f"{name}=={version} has no wheels for Python {target.python} on {target.platform}"
-        )
-    if not file or ("archive" in entry and "url" not in file):
-        raise BadInput(
-            "requirements-local-path",
-            f"{name} is a path on this machine, which a lock cannot carry to another",
-            "name a release or a git URL instead; reach your own code through PYTHONPATH",
-        )
-    return LockedPackage(
-        name=name,
-        version=version,
-        manager="pip",
-        url=public_url(_address(file, folder)),
-        sha256=file.get("hashes", {}).get("sha256"),
-        size=file.get("size"),
-    )
-
-
 def _address(file: dict[str, Any], folder: Path) -> str:
-    """An index in a folder lists paths."""
+    """uv gives a local package by its path."""
     return file.get("url") or Path(os.path.normpath(folder / file["path"])).as_uri()

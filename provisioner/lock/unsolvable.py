@@ -47,6 +47,12 @@ class Unsolvable(Exception):
         return canonicalize_name(match[1]) if match else None
 
     @property
+    def unlisted(self) -> str | None:
+        """A package of which uv saw no file at all."""
+        match = re.search(r"there are no versions of ([\w.-]+)[ ,]", self.report)
+        return self.unknown_package or (match and canonicalize_name(match[1])) or None
+
+    @property
     def without_wheels(self) -> list[str]:
         """The packages that could be had only as source."""
         return _WITHOUT_WHEELS.findall(self.report)

@@ -65,7 +65,9 @@ def solve_pypi(
         from provisioner.lock.legacy_pip import solve_with_pip
 
         builder = get_builder()
-        return PypiSolution(solve_with_pip(job, builder, solvers.index, solvers.progress), builder)
+        index = solvers.pypi.index_for(job)
+        packages = solve_with_pip(job, builder, index, solvers.progress, solvers.announce_sources)
+        return PypiSolution(packages, builder)
     try:
         solution = PypiSolution(solvers.pypi.solve(job))
     except Unsolvable as failure:
@@ -77,13 +79,17 @@ def solve_pypi(
             if f"`{name} @ " not in failure.report
         ):
             raise WheelsElsewhere("pip", failure.report) from failure
-        solution = _with_sources(job, solvers, get_builder())
+        builder = get_builder()
+        solvers.announce_sources(failure.without_wheels)
+        solution = _with_sources(job, solvers, builder)
     offers = offers_for(job, asked, pythons, solvers)
-    if not solution.builder and any(
-        _needs_source(name, version, job, solvers)
-        for name, version in solution.behind(offers.get(job.target.python.first(2), {})).items()
-    ):
-        solution = _with_sources(job, solvers, get_builder())
+    behind = {} if solution.builder else solution.behind(offers.get(job.target.python.first(2), {}))
+    if sources := [
+        each for name, version in behind.items() for each in _sources_for(name, version, job, solvers)
+    ]:
+        builder = get_builder()
+        solvers.announce_sources(sources)
+        solution = _with_sources(job, solvers, builder)
     return replace(solution, offers=offers)
 
 
@@ -107,23 +113,23 @@ def _with_sources(job: PypiJob, solvers: Solvers, builder: Path) -> PypiSolution
     return solution
 
 
-def _needs_source(name: str, version: Version, job: PypiJob, solvers: Solvers) -> bool:
-    """Insisting on wheels goes back to some old release if this one, or what it needs, publishes none."""
+def _sources_for(name: str, version: Version, job: PypiJob, solvers: Solvers) -> list[str]:
+    """The packages with no wheel that this release needs; insisting on wheels would take an old one."""
     if not _has_wheels(name, SpecifierSet(f"=={version}"), job, solvers):
-        return True
+        return [name]
     try:
         solvers.pypi.solve(replace(job, constraints=(*job.constraints, f"{name}=={version}")))
     except Unsolvable as failure:
         # One that has wheels for other systems would need a compiler, and the older release does not.
-        blamed = (
-            _newest_files(each, _pin_in(failure, each), job, solvers) for each in failure.without_wheels
-        )
-        return any(files and not any(file.is_wheel for file in files) for files in blamed)
-    return False
+        blamed = {
+            each: _newest_files(each, _pin_in(failure, each), job, solvers) for each in failure.without_wheels
+        }
+        return [each for each, files in blamed.items() if files and not any(file.is_wheel for file in files)]
+    return []
 
 
 def _is_compiled(package: LockedPackage, job: PypiJob, solvers: Solvers) -> bool:
-    from_index = package.is_source and not package.is_git
+    from_index = package.is_source and not package.asked_url
     return from_index and _has_wheels(package.name, SpecifierSet(f"=={package.version}"), job, solvers)
 
 
@@ -134,7 +140,7 @@ def _has_wheels(name: str, versions: SpecifierSet, job: PypiJob, solvers: Solver
 
 
 def _newest_files(name: str, versions: SpecifierSet, job: PypiJob, solvers: Solvers) -> list[IndexFile]:
-    files = solvers.index.matching(name, versions, job.as_of)
+    files = solvers.pypi.index_for(job).matching(name, versions, job.as_of)
     newest = max((file.version for file in files), default=None)
     return [file for file in files if file.version == newest]
 

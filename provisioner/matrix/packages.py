@@ -84,6 +84,15 @@ def families(matrix: Matrix) -> Mapping[Framework, Family]:
     return {row.framework: row for row in matrix.rows(PACKAGES) if isinstance(row, Family)}
 
 
+def framework_packages(matrix: Matrix) -> frozenset[str]:
+    """The distributions whose build is chosen for the GPU: the frameworks, their parts and companions."""
+    return frozenset(
+        name
+        for family in families(matrix).values()
+        for name in (family.framework, *family.cpu, *family.backend, *family.companions)
+    )
+
+
 def alias_of(matrix: Matrix, name: str) -> Alias | None:
     return next((row for row in matrix.rows(PACKAGES) if isinstance(row, Alias) and row.name == name), None)
 

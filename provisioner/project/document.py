@@ -12,7 +12,7 @@ from provisioner.matrix.builds import SOURCES
 from provisioner.project.model import Manifest
 from provisioner.project.settings import FORMAT_VERSION
 from provisioner.project.values import range_text
-from provisioner.resolve.request import Index
+from provisioner.registry.index_address import Index
 
 
 def document_of(manifest: Manifest) -> dict[str, Any]:

@@ -12,7 +12,8 @@ from provisioner.project import values
 from provisioner.project.folder import MANIFEST_NAME
 from provisioner.project.model import Manifest
 from provisioner.project.settings import image_settings, run_defaults
-from provisioner.resolve.request import Index, Request, Spec
+from provisioner.registry.index_address import Index
+from provisioner.resolve.request import Request, Spec
 from provisioner.storage.fields import Fields, flag
 from provisioner.versions import Dotted
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,6 +15,7 @@ from provisioner.project.model import Manifest
 from provisioner.project.reading import manifest_from
 from provisioner.project.settings import fields_in
 from provisioner.registry.credentials import without_credentials
+from provisioner.registry.index_address import Index
 from provisioner.resolve.request import Request, Spec
 from provisioner.storage.text import read_text
 
@@ -43,15 +46,34 @@ def _without_new_secrets(request: Request, before: Manifest | None) -> Request:
     written = before.request.addresses if before else ()
 
     def clean(text: str) -> str:
-        return text if any(address in text for address in written) else without_credentials(text)
+        return (
+            text
+            if any(address in text for address in written) or _is_by_variable(text)
+            else without_credentials(text)
+        )
+
+    def cleaned(specs: Iterable[Spec]) -> tuple[Spec, ...]:
+        return tuple(Spec.parse(clean(spec.text)) for spec in specs)
+
+    def public(index: Index) -> Index:
+        is_written = before is not None and index in before.request.indexes
+        return index if is_written or _is_by_variable(index.url) else replace(index, url=index.public)
 
     return replace(
         request,
-        packages=tuple(Spec.parse(clean(spec.text)) for spec in request.packages),
-        extensions=tuple(Spec.parse(clean(spec.text)) for spec in request.extensions),
+        packages=cleaned(request.packages),
+        extensions=cleaned(request.extensions),
+        constraints=cleaned(request.constraints),
+        overrides=cleaned(request.overrides),
         conda=tuple(map(clean, request.conda)),
         channels=tuple(dict.fromkeys(map(clean, request.channels))),
+        indexes=tuple(map(public, request.indexes)),
     )
+
+
+def _is_by_variable(address: str) -> bool:
+    """Whether its secret is left to a `${VARIABLE}`, with no password written out beside it."""
+    return "${" in address and not re.search(r"://[^/:]*:(?!\$\{)[^/]*@", address)
 
 
 def _same_entries(one: Request, other: Request) -> bool:

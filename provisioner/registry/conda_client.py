@@ -21,9 +21,10 @@ from rattler.install import InstallerReporter
 from rattler.networking import middleware
 
 from provisioner.errors import BadInput, OperationFailed
-from provisioner.registry.credentials import login_of, server_of, without_credentials
+from provisioner.registry.credentials import login_of, with_login, without_credentials
 from provisioner.registry.faults import excerpt, transfer_fault
 from provisioner.registry.listing_cache import restore_cache_header
+from provisioner.registry.secrets import masked
 from provisioner.registry.settings import Registries
 from provisioner.storage.locations import cache_folder
 
@@ -75,7 +76,7 @@ class CondaClient:
         # Not `catch_warnings` around each call: it would drop the filters that other threads add meanwhile.
         warnings.simplefilter("ignore", exceptions.GatewayWarning)
         self._addresses = [self._address(channel) for channel in channels]
-        self.channels = tuple(map(without_credentials, self._addresses))
+        self.channels = tuple(map(self._public, self._addresses))
         self._client = rattler.Client(self._middleware())
         listings = cache_folder() / "conda" / "repodata"
         restore_cache_header(listings, rattler.Channel(DEFAULT_CHANNEL).base_url.rstrip("/"))
@@ -98,19 +99,19 @@ class CondaClient:
         as_of: date | None = None,
     ) -> list[CondaRecord]:
         """Dependencies come first in the result. Raises NoCondaSolution."""
-        preferred = {record.url: record.name for record in prefer}
+        preferred = {record.url.rpartition("/")[2]: record.name for record in prefer}
         cutoff = datetime.combine(as_of, datetime.max.time(), timezone.utc) if as_of else None
 
         async def solve() -> list[rattler.RepoDataRecord]:
             listed = await self._query(preferred.values(), platform) if preferred else []
             return await rattler.solve(
                 self.channels,
-                list(map(rattler.MatchSpec, specs)),
+                [rattler.MatchSpec(self._with_channel_address(spec)) for spec in specs],
                 gateway=self._gateway,
                 platforms=_subdirs(platform),
                 virtual_packages=[_virtual_package(name, version) for name, version in virtual.items()],
                 constraints=list(map(rattler.MatchSpec, constraints)),
-                locked_packages=[record for record in listed if record.url in preferred],
+                locked_packages=[record for record in listed if record.url.rpartition("/")[2] in preferred],
                 exclude_newer=cutoff,
                 timestamp_policy="allow-missing",
                 channel_relations="disabled",
@@ -154,6 +155,36 @@ class CondaClient:
             reporter,
         )
 
+    def real_address(self, url: str) -> str:
+        """A locked file's address with the secrets of its channel put back."""
+        hidden = self._hidden().items()
+        return next((real + url[len(public) :] for public, real in hidden if url.startswith(public)), url)
+
+    def _public(self, address: str) -> str:
+        """A channel's address as a lock may hold it. Of a path, only what the settings give can be masked."""
+        public = without_credentials(address)
+        return masked(public, self._registries.secrets) if public.startswith("http") else public
+
+    def _hidden(self) -> dict[str, str]:
+        """The real address behind each public one that lacks a secret of its path."""
+        settings = self._registries
+        known = (
+            *self._addresses,
+            *settings.addresses,
+            settings.channel_alias,
+            *settings.channel_mirrors.values(),
+        )
+        real = (f"{with_login(url, None).partition('?')[0].rstrip('/')}/" for url in known if url)
+        return {self._public(url): url for url in real if self._public(url) != url}
+
+    def _with_channel_address(self, spec: str) -> str:
+        """rattler would look for `name::package` at the public address, whatever the settings say."""
+        channel, _, package = spec.rpartition("::")
+        name, _, subdir = channel.partition("/") if "://" not in channel else (channel, "", "")
+        return (
+            f"{self._public(self._address(name))}{'/' * bool(subdir)}{subdir}::{package}" if channel else spec
+        )
+
     async def _query(self, names: Iterable[str], platform: str) -> list[rattler.RepoDataRecord]:
         found = await self._gateway.query(
             self.channels, _subdirs(platform), list(names), recursive=False, channel_relations="disabled"
@@ -179,15 +210,22 @@ class CondaClient:
         raise AssertionError("the last attempt returns or raises")
 
     def _fault(self, error: Exception) -> OperationFailed:
-        if "could not find subdir" in str(error):
+        report = self._registries.redact(str(error))
+        if isinstance(error, exceptions.GatewayError) and re.search("expected value|failed to parse", report):
+            return OperationFailed(
+                "access-denied",
+                f"a conda channel answered with a sign-in page or some other page\n{excerpt(report)}",
+                "sign in to the network or the channel, and check the mirror and proxy settings",
+            )
+        if "could not find subdir" in report:
             return OperationFailed(
                 "channel-not-found",
-                excerpt(str(error)),
+                excerpt(report),
                 "check the channel's name and your conda mirror settings",
             )
-        return transfer_fault(str(error)) or OperationFailed(
+        return transfer_fault(report) or OperationFailed(
             "install-failed",
-            f"a conda package cannot be used\n{excerpt(str(error))}",
+            f"a conda package cannot be used\n{excerpt(report)}",
             "run the command again",
         )
 
@@ -209,12 +247,13 @@ class CondaClient:
         settings = self._registries
         known = [*self._addresses, *settings.addresses, *filter(None, [settings.channel_alias])]
         known += settings.channel_mirrors.values()
-        logins = [(urlsplit(without_credentials(url)), login) for url in known if (login := login_of(url))]
-        tokens = {
-            without_credentials(f"{url.rstrip('/')}/"): [f"{server_of(url)}{urlsplit(url).path.rstrip('/')}/"]
+        logins = [
+            (urlsplit(form), login)
             for url in known
-            if re.match(r"/t/[^/]+", urlsplit(url).path)
-        }
+            if (login := login_of(url))
+            for form in (self._public(url), url)
+        ]
+        tokens = {public: [real] for public, real in self._hidden().items()}
 
         def sign(host: str, path: str) -> dict[str, str] | None:
             for address, login in logins:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 # An ssh address needs its user, which is no secret.
@@ -23,8 +24,9 @@ def public_url(url: str) -> str:
 
 
 def with_login(url: str, login: tuple[str, str] | None) -> str:
-    signature = login and ":".join(quote(part, safe="") for part in login)
-    return url.replace("://", f"://{signature}@", 1) if signature else url
+    """The address with this login in place of any that it had."""
+    signature = f"{':'.join(quote(part, safe='') for part in login)}@" if login else ""
+    return _USER_INFO.sub("", url, count=1).replace("://", f"://{signature}", 1)
 
 
 def _without_secret_keys(match: re.Match[str]) -> str:
@@ -34,10 +36,20 @@ def _without_secret_keys(match: re.Match[str]) -> str:
 
 def login_of(url: str) -> tuple[str, str] | None:
     parts = urlsplit(url)
-    return (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+    login = unquote(parts.username or ""), unquote(parts.password or "")
+    return login if any(login) else None
 
 
 def server_of(url: str) -> str:
     """Scheme, host and port: the reach of a login."""
     parts = urlsplit(url)
     return f"{parts.scheme.removeprefix('git+')}://{parts.netloc.rpartition('@')[2]}"
+
+
+def local_path(url: str) -> Path | None:
+    """The file or folder that a `file:` address stands for."""
+    if not url.startswith("file:"):
+        return None
+    from urllib.request import url2pathname
+
+    return Path(url2pathname(urlsplit(url).path))

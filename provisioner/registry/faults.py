@@ -50,7 +50,13 @@ _FAULTS = (
         "run `provision lock --upgrade` to choose what is still there",
     ),
     (
-        r"certificate|unknownissuer",
+        r"too many redirects|error following redirect|redirect loop",
+        "network-error",
+        "the registry redirects in a loop",
+        "sign in to the network if it has a portal, and check the proxy and mirror settings",
+    ),
+    (
+        r"certificate(?![\w./-]*[/:])|unknownissuer",
         "network-error",
         "the registry's certificate is not trusted",
         "set SSL_CERT_FILE to your organisation's CA bundle",

@@ -1,59 +1,83 @@
-"""The files that a Python package index lists."""
+"""Which index each Python package comes from, and the files that it lists there."""
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass
+import copy
+from collections.abc import Callable, Collection, Sequence
 from datetime import date
-from html.parser import HTMLParser
-from typing import Any
-from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
 
-from provisioner.errors import OperationFailed
-from provisioner.registry.credentials import without_credentials
+from provisioner.errors import BadInput, OperationFailed
+from provisioner.registry.index_address import Index, is_variant
+from provisioner.registry.listing import IndexFile as IndexFile
+from provisioner.registry.listing import NotAListing, files_on
+from provisioner.registry.secrets import MASK
 from provisioner.registry.settings import Registries
 
+if TYPE_CHECKING:
+    from provisioner.registry.file_facts import FileFacts
+
 _ACCEPT = "application/vnd.pypi.simple.v1+json, text/html;q=0.1"
-_SOURCE_ARCHIVES = (".tar.gz", ".zip", ".tar.bz2", ".tgz")
-
-
-@dataclass(frozen=True, kw_only=True)
-class IndexFile:
-    filename: str
-    version: Version
-    url: str
-    sha256: str | None
-    size: int | None
-    uploaded: date | None
-    requires_python: str | None
-    yanked: bool
-
-    @property
-    def is_wheel(self) -> bool:
-        return self.filename.endswith(".whl")
+_MOST_WITNESSES = 40
 
 
 class PackageIndex:
-    """PyPI or its mirror, behind the user's further indexes: the first that knows a name has it."""
+    """The further indexes in their order, then PyPI or its mirror: the first that knows a name has it.
 
-    def __init__(self, registries: Registries) -> None:
+    `frameworks` are the names whose build we choose, so an index's `+cpu` or `+cu118` files of them do not
+    count. `expected` are names that the indexes may well know. `guard` hears of each choice before its use.
+    """
+
+    def __init__(
+        self,
+        registries: Registries,
+        *,
+        frameworks: Collection[str] = (),
+        expected: Sequence[str] = (),
+        guard: Callable[[PackageIndex, str, Index | None], None] = lambda index, name, home: None,
+    ) -> None:
         from provisioner.registry.http import Http
 
         self.http = Http(registries)
-        self._registries = registries
-        self._files: dict[str, tuple[IndexFile, ...]] = {}
+        self.registries = registries
+        self.builds: tuple[Index, ...] = ()
+        self._frameworks = frameworks
+        self._expected = expected[:_MOST_WITNESSES]
+        self._guard = guard
+        self._page = cache(self._fetch_page)
+        self._listing = cache(self._read_page)
+        self._answers_for_some = cache(self._find_witness)
+        self._homes: dict[str, Index | None] = {}
+
+    @cached_property
+    def facts(self) -> FileFacts:
+        from provisioner.registry.file_facts import FileFacts
+
+        return FileFacts(self.http)
+
+    def with_builds(self, builds: Sequence[Index]) -> PackageIndex:
+        """The same indexes, and those from which a plan takes its framework's builds."""
+        other = copy.copy(self)
+        other.facts, other.builds, other._homes = self.facts, tuple(builds), {}
+        return other
+
+    def home(self, name: str) -> Index | None:
+        """The index that a package comes from. The last one is not asked whether it has the name."""
+        name = canonicalize_name(name)
+        if name not in self._homes:
+            home = self._choose(name)
+            self._guard(self, name, home)
+            self._homes[name] = home
+        return self._homes[name]
 
     def files(self, name: str) -> tuple[IndexFile, ...]:
         """Wheels and sdists; none for an unknown name."""
-        name = canonicalize_name(name)
-        if name not in self._files:
-            self._files[name] = self._ask(name)
-        return self._files[name]
+        name, home = canonicalize_name(name), self.home(name)
+        return self._usable(self.listed_by(home, name) or (), name) if home else ()
 
     def matching(self, name: str, versions: SpecifierSet, as_of: date | None) -> tuple[IndexFile, ...]:
         """The files that an installer would have considered on that day."""
@@ -66,73 +90,89 @@ class PackageIndex:
         allowed = set(versions.filter({file.version for file in listed}))
         return tuple(file for file in listed if file.version in allowed)
 
-    def _ask(self, name: str) -> tuple[IndexFile, ...]:
-        for index in (*self._registries.further_indexes, self._registries.pypi_index):
-            if page := self.http.page(f"{index.rstrip('/')}/{name}/", _ACCEPT):
-                try:
-                    return tuple(_files_on(*page, name))
-                except (ValueError, KeyError, TypeError) as error:
-                    raise OperationFailed(
-                        "network-error",
-                        f"{without_credentials(page[1])} did not answer as a package index does",
-                        "check the mirror and proxy settings",
-                    ) from error
-        return ()
+    def listed_by(self, index: Index, name: str) -> tuple[IndexFile, ...] | None:
+        """What one index lists for a canonical name; None when it does not know the name."""
+        from provisioner.registry.http import Forbidden
+
+        try:
+            return self._listing(index, name)
+        except Forbidden:
+            # An index that refuses everything may hold the name, and PyPI's namesake must not step in.
+            if index in self.builds or (_is_optional(index, name) and self._answers_for_some(index)):
+                return None
+            raise
+
+    def _choose(self, name: str) -> Index | None:
+        further = self.registries.further_indexes
+        for index in (*further, *self.builds):
+            if name in index.packages:
+                return index
+        for index in further:
+            if index.explicit or self._is_pytorchs(index):
+                continue
+            listed = self.listed_by(index, name)
+            if listed is not None and (self._usable(listed, name) or not listed):
+                return index
+        return None if self.registries.no_index else self.registries.default_index
+
+    def _usable(self, files: tuple[IndexFile, ...], name: str) -> tuple[IndexFile, ...]:
+        if name not in self._frameworks or any(name in index.packages for index in self.builds):
+            return files
+        return tuple(file for file in files if not is_variant(file.version.local or ""))
+
+    def _is_pytorchs(self, index: Index) -> bool:
+        """A copy of PyTorch's index under another name, whose old copies of common packages hide PyPI's."""
+        builds = self.listed_by(index, "torch") if index.variant and not index.flat else None
+        return any(is_variant(file.version.local or "") for file in builds or ())
+
+    def _find_witness(self, index: Index) -> bool:
+        """Whether the index answers for its own front page, or for any name that it may know."""
+        from provisioner.registry.http import Forbidden
+
+        for name in ("", *(["torch"] if index.variant else []), *self._expected):
+            try:
+                if self._listing(index, name) if name else self._page(index.page_of("")):
+                    return True
+            except Forbidden:
+                continue
+        return False
+
+    def _fetch_page(self, url: str) -> tuple[str, str] | None:
+        return self.http.page(url, _ACCEPT)
+
+    def _read_page(self, index: Index, name: str) -> tuple[IndexFile, ...] | None:
+        if index.lacks:
+            raise _incomplete(index, index.lacks)
+        page = self._page(index.url) if index.flat else self._fetch_page(index.page_of(name))
+        if index.flat and page is None:
+            message = f"there is no page or folder of packages at {index.public}"
+            raise OperationFailed("index-unknown", message, "correct that address, or remove it")
+        try:
+            files = page and files_on(*page, name, index)
+        except NotAListing as error:
+            raise OperationFailed(
+                "access-denied",
+                f"{index.public} answered with a sign-in page or some other page, not as an index does",
+                "sign in to the network or the index, and check the mirror and proxy settings",
+            ) from error
+        return files or None if index.flat else files
 
 
 def is_exact(versions: SpecifierSet) -> bool:
     return any(clause.operator in ("==", "===") and "*" not in clause.version for clause in versions)
 
 
-def _files_on(text: str, address: str, name: str) -> Iterator[IndexFile]:
-    for entry in json.loads(text)["files"] if text.lstrip().startswith("{") else _Links(text).entries:
-        if version := _version_in(entry["filename"], name):
-            uploaded, url = entry.get("upload-time"), entry["url"]
-            yield IndexFile(
-                filename=entry["filename"],
-                version=version,
-                url=(url if "://" in url else urljoin(address, url)).partition("#")[0],
-                sha256=entry.get("hashes", {}).get("sha256"),
-                size=entry.get("size"),
-                uploaded=date.fromisoformat(uploaded[:10]) if uploaded else None,
-                requires_python=entry.get("requires-python"),
-                yanked=bool(entry.get("yanked")),
-            )
+def _is_optional(index: Index, name: str) -> bool:
+    return not (index.default or index.flat or name in index.packages)
 
 
-def _version_in(filename: str, name: str) -> Version | None:
-    if filename.endswith(".whl"):
-        text = filename.partition("-")[2].partition("-")[0]
-    elif suffix := next(filter(filename.endswith, _SOURCE_ARCHIVES), None):
-        text = filename[len(name) + 1 : -len(suffix)]
-    else:
-        return None
-    try:
-        return Version(text)
-    except InvalidVersion:
-        return None
-
-
-class _Links(HTMLParser):
-    """An HTML listing, in the shape of the JSON one."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__()
-        self.entries: list[dict[str, Any]] = []
-        self.feed(text)
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        link = dict(attrs)
-        if tag == "a" and link.get("href"):
-            url, fragment = urldefrag(link["href"] or "")
-            algorithm, _, digest = fragment.partition("=")
-            self.entries.append(
-                {
-                    "filename": unquote(urlsplit(url).path.rpartition("/")[2]),
-                    "url": url,
-                    "hashes": {algorithm: digest},
-                    "upload-time": link.get("data-upload-time"),
-                    "requires-python": link.get("data-requires-python"),
-                    "yanked": "data-yanked" in link,
-                }
-            )
+def _incomplete(index: Index, lacking: str) -> BadInput:
+    if lacking != MASK:
+        message = f"the address of the index {index.name} needs the variable {lacking}, which is not set"
+        return BadInput("index-secret-missing", message, f"set {lacking}, and run the command again")
+    return BadInput(
+        "index-secret-missing",
+        f"a part of the address {index.public} is kept secret, and no setting has it",
+        "set the whole address in PIP_EXTRA_INDEX_URL or pip.conf, "
+        f"or write ${{VARIABLE}} in place of {MASK} in provision.yaml",
+    )

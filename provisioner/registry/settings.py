@@ -5,25 +5,36 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from provisioner import process
 from provisioner.errors import BadInput, OperationFailed
-from provisioner.registry.client_settings import conda_settings, pip_settings, uv_indexes
-from provisioner.registry.credentials import login_of, server_of
+from provisioner.findings import Finding
+from provisioner.registry.client_settings import PipOption, conda_settings, pip_settings
+from provisioner.registry.credentials import local_path, login_of, server_of, without_credentials
+from provisioner.registry.index_address import PYPI, Index, with_variables
+from provisioner.registry.index_order import indexes_in_force
+from provisioner.registry.secrets import redacted
 from provisioner.storage.locations import uv_cache_folder
 
 
 @dataclass(frozen=True, kw_only=True)
 class Registries:
-    """Addresses may hold credentials: pass them through `without_credentials` before they are shown."""
+    """Addresses may hold secrets: pass a text through `redact` before it is shown."""
 
     pypi_mirror: str | None = field(default=None, repr=False)
-    further_indexes: tuple[str, ...] = field(default=(), repr=False)
+    further_indexes: tuple[Index, ...] = ()  # searched first, in this order
+    no_index: bool = False  # neither PyPI nor a mirror of it is asked
+    folders: tuple[Index, ...] = ()  # of pip's settings: no lock points at them
+    pip_constraints: PipOption | None = None  # likewise left alone
+    notes: tuple[Finding, ...] = ()  # about settings that are not followed
+    secrets: frozenset[str] = field(default=frozenset(), repr=False)
+    root: Path = field(default_factory=Path.cwd)  # the project's folder, where relative paths start
     pytorch_mirror: str | None = field(default=None, repr=False)
     channel_alias: str | None = field(default=None, repr=False)
     channel_mirrors: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
@@ -35,60 +46,88 @@ class Registries:
     retries: int = 3
 
     @classmethod
-    def load(cls, *, offline: bool = False, addresses: tuple[str, ...] = ()) -> Registries:
-        pip, conda, (uv_default, uv_further) = pip_settings(), conda_settings(), uv_indexes()
-        mirror = _variable("UV_DEFAULT_INDEX", "UV_INDEX_URL", "PIP_INDEX_URL") or uv_default
-        further = [_unnamed(url) for url in (*uv_further, *pip.get("extra-index-url", "").split())]
+    def load(
+        cls,
+        *,
+        offline: bool = False,
+        addresses: tuple[str, ...] = (),
+        indexes: Sequence[Index] = (),
+        root: Path | None = None,
+    ) -> Registries:
+        """The user's settings, under the `indexes` and the `uv.toml` of the project at `root`."""
+        pip, conda = pip_settings(), conda_settings()
+        order = indexes_in_force(indexes, root, pip, is_pytorchs)
         proxies = _mapping(conda, "proxy_servers")
         if "proxy" in pip:
-            proxies.update(http=pip["proxy"], https=pip["proxy"])
-        bundles = (_variable("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE"), pip.get("cert"), conda.get("ssl_verify"))
+            proxies.update(http=pip["proxy"].value, https=pip["proxy"].value)
+        alias = conda["channel_alias"] if isinstance(conda.get("channel_alias"), str) else None
+        mirrors = (_variable("PROVISION_PYTORCH_INDEX"), alias, *_channel_mirrors(conda).values())
+        known = [*order.known, *(Index(url=url) for url in mirrors if url)]
         return cls(
-            pypi_mirror=_unnamed(mirror) if mirror else pip.get("index-url"),
-            # A folder of this machine is no place for a lock to point at.
-            further_indexes=tuple(dict.fromkeys(url for url in further if url.startswith("http"))),
+            pypi_mirror=order.default.url if order.default else None,
+            further_indexes=order.further,
+            no_index=order.no_index,
+            folders=order.folders,
+            pip_constraints=pip.get("constraint"),
+            notes=order.notes,
+            secrets=frozenset(secret for index in known for secret in index.secrets),
+            root=root or Path.cwd(),
             pytorch_mirror=_variable("PROVISION_PYTORCH_INDEX"),
-            channel_alias=alias if isinstance(alias := conda.get("channel_alias"), str) else None,
+            channel_alias=alias,
             channel_mirrors=_channel_mirrors(conda),
             proxies={scheme: url for scheme, url in proxies.items() if scheme in ("http", "https") and url},
-            ca_bundle=next(
-                (path for path in bundles if isinstance(path, str) and Path(path).is_file()), None
-            ),
-            addresses=addresses,
+            ca_bundle=_ca_bundle(pip, conda),
+            addresses=(*map(with_variables, addresses), *(index.url for index in order.known)),
             offline=offline,
             timeout=_count("PROVISION_HTTP_TIMEOUT", cls.timeout),
             retries=_count("PROVISION_HTTP_RETRIES", cls.retries),
         )
 
-    @cached_property
+    @property
     def pypi_index(self) -> str:
-        return (self.pypi_mirror or _address_from_uv(r"--index-url (\S+)", "", "--emit-index-url")).rstrip(
-            "/"
-        )
+        return (self.pypi_mirror or _public_pypi()).rstrip("/")
+
+    @cached_property
+    def default_index(self) -> Index:
+        """PyPI, or what takes its place."""
+        is_public = self.pypi_mirror is None or is_pypi(self.pypi_mirror)
+        name = PYPI if is_public else ""
+        return Index(name=name, url=self.pypi_index, default=True, from_variables=tuple(self.secrets))
+
+    @property
+    def has_only_pypi(self) -> bool:
+        return not (self.further_indexes or self.no_index) and self.default_index.name == PYPI
+
+    def label_of(self, index: Index) -> str:
+        """What a lock calls an index. A folder of the project keeps its name in every checkout."""
+        if is_pypi(index.url):
+            return PYPI
+        folder = local_path(index.url)
+        if folder and folder.is_relative_to(self.root):
+            return f"./{folder.relative_to(self.root).as_posix()}"
+        return index.public
+
+    def redact(self, text: str) -> str:
+        return redacted(text, self.secrets)
 
     def pytorch_index(self, variant: str) -> str:
-        return f"{self._pytorch_root}/{variant}"
-
-    @cached_property
-    def _pytorch_root(self) -> str:
-        root = self.pytorch_mirror or _address_from_uv(
-            r"(https://\S+)/cpu/torch/", "torch", "--torch-backend=cpu"
-        )
-        return root.rstrip("/")
+        return f"{(self.pytorch_mirror or _public_pytorch()).rstrip('/')}/{variant}"
 
     def login_for(self, url: str) -> tuple[str, str] | None:
-        """The user and password that the settings give for this server."""
-        known = (
-            self.pypi_mirror,
-            self.pytorch_mirror,
-            self.channel_alias,
-            *self.further_indexes,
-            *self.addresses,
+        """The user and password that the settings give for this server: those of the nearest address."""
+        known = (self.pypi_mirror, self.pytorch_mirror, self.channel_alias, *self.channel_mirrors.values())
+        further = (index.url for index in self.further_indexes)
+        given = [
+            address
+            for address in (url, *filter(None, known), *further, *self.addresses)
+            if server_of(address) == server_of(url) and login_of(address) and "${" not in address
+        ]
+        segments = set(urlsplit(url).path.split("/"))
+        nearest = max(
+            given, key=lambda other: len(segments & set(urlsplit(other).path.split("/"))), default=""
         )
-        for address in (url, *filter(None, known), *self.channel_mirrors.values()):
-            if server_of(address) == server_of(url) and (login := login_of(address)):
-                return login
-        return None
+        user, password = login_of(nearest) or ("", "")
+        return (user, password or _from_keyring(server_of(url), user)) if nearest else None
 
     def network_variables(self) -> dict[str, str]:
         """The proxy and certificate settings that are not in the environment already, as variables."""
@@ -98,6 +137,56 @@ class Registries:
             if not _variable(f"{scheme}_proxy", f"{scheme.upper()}_PROXY")
         }
         return {**variables, "SSL_CERT_FILE": self.ca_bundle} if self.ca_bundle else variables
+
+
+def is_pypi(url: str) -> bool:
+    """uv is asked only about an address that could be PyPI's, since asking takes a process."""
+    return url.startswith("https://pypi.") and url.rstrip("/") == _public_pypi()
+
+
+def is_pytorchs(index: Index) -> bool:
+    """Whether an address is that of PyTorch's index, of a part of it, or plainly of a mirror of it."""
+    url, mirror = without_credentials(index.url), _variable("PROVISION_PYTORCH_INDEX")
+    if mirror and f"{url}/".startswith(f"{without_credentials(mirror).rstrip('/')}/"):
+        return True
+    if "pytorch" not in url.lower():
+        return False
+    return bool(index.variant) or server_of(url) == server_of(_public_pytorch())
+
+
+@cache
+def _public_pypi() -> str:
+    return _address_from_uv(r"--index-url (\S+)", "", "--emit-index-url").rstrip("/")
+
+
+@cache
+def _public_pytorch() -> str:
+    return _address_from_uv(r"(https://\S+)/cpu/torch/", "torch", "--torch-backend=cpu")
+
+
+@cache
+def _from_keyring(server: str, user: str) -> str:
+    """The password of an address that names only a user, where pip or uv are told to ask `keyring`."""
+    if _variable("UV_KEYRING_PROVIDER", "PIP_KEYRING_PROVIDER") != "subprocess":
+        return ""
+    return process.run(["keyring", "get", server, user]).stdout.strip()
+
+
+def _ca_bundle(pip: Mapping[str, PipOption], conda: Mapping[str, Any]) -> str | None:
+    """The first bundle that is named. Going on without it would trust other authorities than were asked."""
+    named = [(name, os.environ.get(name)) for name in ("SSL_CERT_FILE", "REQUESTS_CA_BUNDLE")]
+    named += [(pip["cert"].origin, pip["cert"].value)] if "cert" in pip else []
+    verify = str(conda.get("ssl_verify") or "")
+    if verify.lower() not in ("true", "false", "yes", "no", "on", "off", "0", "1", "truststore"):
+        named.append(("conda's ssl_verify", verify))
+    for origin, text in named:
+        path = Path(text or "").expanduser()
+        if text and not path.exists():
+            message = f"{origin} names the CA bundle {text}, which does not exist"
+            raise BadInput("file-unreadable", message, "correct that setting, or remove it")
+        if path.is_file():
+            return str(path)
+    return None
 
 
 @cache
@@ -137,11 +226,6 @@ def _mapping(conda: Mapping[str, Any], key: str) -> dict[str, str]:
         if all(isinstance(value, str) for value in firsts.values()):
             return firsts
     raise BadInput("invalid-file", f"`{key}` in your .condarc does not map names to addresses", "correct it")
-
-
-def _unnamed(index: str) -> str:
-    """uv allows `name=URL`."""
-    return re.sub(r"^[\w.-]+=", "", index)
 
 
 def _variable(*names: str) -> str | None:

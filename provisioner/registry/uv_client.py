@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from provisioner import process
-from provisioner.registry.credentials import without_credentials
+from provisioner.registry.credentials import login_of
+from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.settings import Registries, uv_program
+from provisioner.registry.withholding import without_secrets
 from provisioner.storage.locations import uv_cache_folder
+from provisioner.storage.toml_text import dump_toml
 from provisioner.versions import Dotted
 
-OLDEST_PYTHON = Dotted.parse("3.6")
+if TYPE_CHECKING:
+    from provisioner.registry.gateway import Gateway
 
+OLDEST_PYTHON = Dotted.parse("3.6")
 # uv builds an sdist through PEP 517, which the setuptools of earlier days cannot serve.
 _OLDEST_BUILD_TOOLS = date(2020, 6, 1)
 # These choose neither versions nor sources, so the user's values may stay.
 _HARMLESS_VARIABLES = ("UV_CONCURRENT_", "UV_INSECURE_HOST", "UV_KEYRING_PROVIDER", "UV_LINK_MODE")
+_DEBUG_LINE = re.compile(r"^DEBUG .*\n?", re.MULTILINE)
+_ABOUT_TO_RUN = re.compile(r"DEBUG Preparing metadata for: ([\w.-]+)")
+_GATEWAY_PATIENCE = 3600  # seconds; the gateway times and retries the real requests itself
 
 
 def run_uv(
@@ -28,44 +39,56 @@ def run_uv(
     cwd: Path,
     variables: Mapping[str, str] | None = None,
     on_line: Callable[[str], None] = lambda line: None,
-    config: Path | None = None,
+    on_build: Callable[[str], None] | None = None,
+    config: Mapping[str, object] | None = None,
+    through_gateway: bool = False,
 ) -> process.Finished:
-    """Both streams are in the result's `stdout`. Addresses go by the environment, hidden from `ps`."""
+    """Both streams are in the result's `stdout`. `cwd` is a scratch folder, which only this user can read.
+
+    `on_build` hears each source package's name just before uv runs its code for its metadata. That code gets
+    uv's variables, so settings with a secret go by a file.
+    """
+    given = {**(os.environ if variables is None else variables), **registries.network_variables()}
     inherited = {
         name: value
-        for name, value in (os.environ if variables is None else variables).items()
-        if not name.startswith("UV_") or name.startswith(_HARMLESS_VARIABLES)
+        for name, value in without_secrets(given, registries).items()
+        if not name.startswith(("UV_", "RUST_LOG")) or name.startswith(_HARMLESS_VARIABLES)
     }
+    direct = ",".join(filter(None, ("127.0.0.1", inherited.get("NO_PROXY") or inherited.get("no_proxy"))))
     ours = {
         "UV_CACHE_DIR": str(uv_cache_folder()),
-        "UV_DEFAULT_INDEX": registries.pypi_mirror,
-        "UV_INDEX": " ".join(registries.further_indexes),
-        "UV_HTTP_TIMEOUT": str(registries.timeout),
+        "UV_HTTP_TIMEOUT": str(_GATEWAY_PATIENCE if through_gateway else registries.timeout),
         "UV_HTTP_RETRIES": str(registries.retries),
         "UV_OFFLINE": "1" if registries.offline else None,
         "UV_NO_WRAP": "1",
+        "RUST_LOG": on_build and "uv_distribution::source=debug",
+        **(dict.fromkeys(("NO_PROXY", "no_proxy"), direct) if through_gateway else {}),
     }
-    env = inherited | registries.network_variables() | {name: value for name, value in ours.items() if value}
-    command = [
-        uv_program(),
-        f"--config-file={config}" if config else "--no-config",
-        "--no-python-downloads",
-        "--system-certs",
-        "--color=never",
-        *arguments,
-    ]
-    return process.stream(command, lambda line: on_line(without_credentials(line)), env=env, cwd=cwd)
+    proxies = {f"{scheme}-proxy": url for scheme, url in registries.proxies.items() if login_of(url)}
+    (cwd / "config.toml").write_text(dump_toml({**(config or {}), **proxies}), "utf-8")
+    command = [uv_program(), "--config-file=config.toml", "--no-python-downloads", "--system-certs"]
+
+    def relay(line: str) -> None:
+        if on_build and (building := _ABOUT_TO_RUN.match(line)):
+            on_build(building[1])
+        elif not line.startswith("DEBUG "):
+            on_line(registries.redact(line))
+
+    env = inherited | {name: str(value) for name, value in ours.items() if value}
+    finished = process.stream([*command, "--color=never", *arguments], relay, env=env, cwd=cwd)
+    return replace(finished, stdout=registries.redact(_DEBUG_LINE.sub("", finished.stdout)))
 
 
-def solving_config(registries: Registries) -> dict[str, object]:
-    """PyPI's own cache headers, which a company's proxy may drop; each solve would then fetch all again.
-
-    A mirror may hold a team's own wheels, which are sometimes overwritten, so its headers stand.
-    """
-    if registries.pypi_mirror:
-        return {}
-    headers = {"api": "max-age=600", "files": "max-age=365000000, immutable"}
-    return {"index": [{"url": registries.pypi_index, "default": True, "cache-control": headers}]}
+def index_config(
+    registries: Registries, gateway: Gateway | None, builds: Sequence[Index] = ()
+) -> dict[str, object]:
+    """The indexes as uv is to see them: the gateway, and PyPI itself unless something takes its place."""
+    indexes = gateway.settings(builds) if gateway else []
+    if registries.default_index.name == PYPI and not registries.no_index:
+        # PyPI's own cache headers, which a company's proxy may drop; each solve would then fetch all again.
+        headers = {"api": "max-age=600", "files": "max-age=365000000, immutable"}
+        indexes.append({"url": registries.pypi_index, "default": True, "cache-control": headers})
+    return {"index": indexes}
 
 
 def date_flags(as_of: date | None) -> list[str]:

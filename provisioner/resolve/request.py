@@ -13,6 +13,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from provisioner.matrix.builds import SOURCES, Source
+from provisioner.registry.index_address import Index
 from provisioner.versions import Dotted
 
 CONDA_NAME = re.compile(r"(?:\S+::)?([A-Za-z0-9_][\w.+-]*)")
@@ -53,19 +54,7 @@ class Spec:
     def path(self) -> str | None:
         """The folder or file of a local package, as in `name @ ./libs/name`."""
         url = self.requirement.url
-        return unquote(url) if url and "://" not in url else None
-
-
-@dataclass(frozen=True, kw_only=True)
-class Index:
-    """A package index of the project's own. Without `packages` or `default`, it is searched before PyPI."""
-
-    name: str
-    url: str  # may hold credentials or `${VARIABLE}`, or be a folder relative to the project
-    packages: tuple[str, ...] = ()  # these come from here alone
-    explicit: bool = False  # nothing else comes from here
-    default: bool = False  # it takes the place of PyPI
-    flat: bool = False  # one page or folder of files, as with pip's --find-links
+        return unquote(url) if url and not re.match(r"[a-z][a-z+]+:|\$\{", url) else None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from packaging.utils import canonicalize_name
 
 from provisioner.errors import BadInput, OperationFailed
 from provisioner.findings import Finding, ranked
@@ -12,8 +15,12 @@ from provisioner.host.detect import detect_host
 from provisioner.host.model import Host
 from provisioner.lock.file import document_of, read_lock, render_lock
 from provisioner.lock.freshness import content_hash
+from provisioner.lock.imported_pins import lock_with_pins, private_origins
 from provisioner.lock.locker import Locker, Solved, require_stack
-from provisioner.lock.model import Lock
+from provisioner.lock.model import Lock, LockedPackage
+from provisioner.lock.pip_settings import constraint_notes
+from provisioner.lock.previous import NO_LEEWAY, Leeway, check_locked, without_pins
+from provisioner.lock.provenance import Provenance, check_channels, former_indexes, origins_in
 from provisioner.lock.solvers import Solvers
 from provisioner.lock.standard import check_against_standard, lock_model
 from provisioner.matrix.builds import Source
@@ -25,7 +32,7 @@ from provisioner.project.saving import manifest_text
 from provisioner.registry.conda_client import check_match_spec
 from provisioner.registry.settings import Registries
 from provisioner.resolve.fleet import holding_back, split, why_split
-from provisioner.resolve.names import with_extensions
+from provisioner.resolve.names import framework_of, with_extensions
 from provisioner.resolve.plan import Plan
 from provisioner.resolve.request import Request
 from provisioner.storage.atomic import write_atomically
@@ -50,11 +57,14 @@ def lock_project(
     *,
     upgrade: bool = False,
     sources: tuple[Source, ...] | None = None,
+    leeway: Leeway = NO_LEEWAY,
 ) -> Locked:
     """Solve `manifest`, then write it and its locks. `sources` stand in for the manifest's, unrecorded."""
     groups_of(manifest, matrix, sources)
     with project.changing(progress):
-        locked = solve_project(project, manifest, matrix, progress, upgrade=upgrade, sources=sources)
+        locked = solve_project(
+            project, manifest, matrix, progress, upgrade=upgrade, sources=sources, leeway=leeway
+        )
         save_project(project, manifest, locked, matrix)
     return locked
 
@@ -81,29 +91,45 @@ def solve_project(
     *,
     upgrade: bool = False,
     sources: tuple[Source, ...] | None = None,
+    leeway: Leeway = NO_LEEWAY,
 ) -> Locked:
     """Writes nothing."""
     for spec in manifest.request.conda:
         check_match_spec(spec)
     solved_beside = _manifest_bytes(project)
     request, groups, findings = groups_of(manifest, matrix, sources)
-    before = _existing_locks(project, upgrade)
-    earlier = () if upgrade else before
-    solvers = Solvers(Registries.load(addresses=request.addresses), request.channels, progress)
-    solvers.background.submit(lock_model)
+    before = _existing_locks(project, upgrade, leeway)
+    earlier = () if upgrade else [without_pins(lock, leeway.upgrade_packages, matrix) for lock in before]
+    other = None if before else leeway.other_lock
+    provenance = _provenance(before, leeway, matrix)
+    registries = Registries.load(addresses=request.addresses, indexes=request.indexes, root=project.root)
     solved: dict[Path, Solved] = {}
-    with progress.working("Solving"):
+    with (
+        closing(Solvers(registries, request, provenance, matrix, progress)) as solvers,
+        progress.working("Solving"),
+    ):
+        if not leeway.index_change:
+            check_channels(before, solvers.conda.channels, request.channels)
+        solvers.background.submit(lock_model)
         for number, hosts in enumerate(groups, start=1):
             path = project.group_lock_path(number) if len(groups) > 1 else project.lock_path
-            solved[path] = Locker(hosts, matrix, solvers, _nearest(earlier, hosts)).lock(request)
+            locker = Locker(hosts, matrix, solvers, _nearest(earlier, hosts))
+            solved[path] = (
+                lock_with_pins(locker, request, other) if other and not upgrade else locker.lock(request)
+            )
     locks = {}
     for number, (path, one) in enumerate(solved.items(), start=1):
         group = (number, len(groups)) if len(groups) > 1 else None
-        locks[path] = replace(one.lock, content_hash=content_hash(manifest), group=group)
+        former = former_indexes(provenance.origins if before else {}, one.lock)
+        locks[path] = replace(one.lock, content_hash=content_hash(manifest), group=group, former=former)
         check_against_standard(document_of(locks[path]), path.name)
     notes = [finding for one in solved.values() for finding in one.findings]
     notes += [
         found for hosts in groups for host in hosts for found in host.findings if found.severity == "warning"
+    ]
+    notes += [
+        *registries.notes,
+        *(note for lock in locks.values() for note in constraint_notes(lock.pip, registries)),
     ]
     plans = tuple(one.plan for one in solved.values())
     return Locked(
@@ -136,7 +162,7 @@ def _manifest_bytes(project: Project) -> bytes | None:
 
 
 def _local_paths(locks: Iterable[Lock]) -> list[Finding]:
-    names = [package.name for lock in locks for package in lock.packages if "file:/" in package.url]
+    names = [package.name for lock in locks for package in lock.packages if _is_of_this_machine(package)]
     if not names:
         return []
     message = f"the lock takes {names[0]}{' and others' * (len(names) > 1)} from a folder of this machine"
@@ -145,11 +171,32 @@ def _local_paths(locks: Iterable[Lock]) -> list[Finding]:
     ]
 
 
-def _existing_locks(project: Project, upgrade: bool) -> tuple[Lock, ...]:
+def _is_of_this_machine(package: LockedPackage) -> bool:
+    return "file:/" in package.url and not (package.index or "").startswith("./")
+
+
+def _provenance(before: Sequence[Lock], leeway: Leeway, matrix: Matrix) -> Provenance:
+    """Even `--upgrade` keeps each package on its index."""
+    origins = origins_in(before) if before or not leeway.other_lock else private_origins(leeway.other_lock)
+    if before:
+        names = {canonicalize_name(package.name) for lock in before for package in lock.packages}
+        check_locked(
+            leeway.upgrade_packages,
+            {*names, *origins, *(build.framework for lock in before for build in lock.builds)},
+        )
+    # An older lock does not tell a build that we took from elsewhere, so its source does.
+    elsewhere = {build.framework for lock in before for build in lock.builds if build.source != "pypi"}
+    free = {*leeway.upgrade_packages, *(name for name in origins if framework_of(name, matrix) in elsewhere)}
+    return Provenance({} if leeway.index_change else {name: origins[name] for name in origins.keys() - free})
+
+
+def _existing_locks(project: Project, upgrade: bool, leeway: Leeway) -> tuple[Lock, ...]:
     try:
         return tuple(map(_lock_of_ours, project.lock_paths()))
     except BadInput as error:
-        if upgrade and error.code in ("lock-damaged", "foreign-lock"):
+        if error.code == "foreign-lock" and (upgrade or leeway.replace_foreign):
+            return ()
+        if error.code == "lock-damaged" and upgrade:
             return ()
         raise
 
@@ -160,7 +207,8 @@ def _lock_of_ours(path: Path) -> Lock:
         raise BadInput(
             "foreign-lock",
             f"{path.name} was written by another tool, and would be replaced",
-            "move it away or pass --upgrade; `provision sync` installs it as it is",
+            "`provision init --force` replaces it and keeps its pins, and --upgrade drops them; "
+            "`provision sync` installs it as it is",
         )
     return lock
 

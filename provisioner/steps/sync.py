@@ -73,7 +73,12 @@ def install_locks(
         return Synced(locks[path], environment, False, findings)
     manifest = manifest_if_any(project, matrix)
     recorded = manifest.request.addresses if manifest else ()
-    registries = Registries.load(offline=options.offline, addresses=(*options.addresses, *recorded))
+    registries = Registries.load(
+        offline=options.offline,
+        addresses=(*options.addresses, *recorded),
+        indexes=manifest.request.indexes if manifest else (),
+        root=project.root,
+    )
     environment = install(
         locks[path],
         path.name,

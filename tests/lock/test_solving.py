@@ -75,7 +75,7 @@ def test_the_newest_python_with_wheels_for_the_whole_request_is_taken(workspace,
 def test_a_package_that_has_stopped_publishing_wheels_is_not_taken_back_in_time(workspace, registries):
     registries.wheel("app", "0.1")
     registries.sdist("app", "2.0")
-    assert "setup code will run" in workspace.lock("app").stderr
+    assert "for app, so its own setup code will run" in workspace.lock("app").stderr
     assert workspace.pins == {"app": "2.0"}
 
 
@@ -150,13 +150,6 @@ def test_an_unknown_conda_package_is_named(workspace, registries):
     registries.wheel("app", "1.0")
     workspace.lock("app")
     assert "ffmpg" in workspace("add", "--conda", "ffmpg", expect=3).stderr
-
-
-def test_a_path_cannot_be_locked(workspace, registries, tmp_path):
-    registries.wheel("app", "1.0")
-    wheel = tmp_path / "app-1.0-py3-none-any.whl"
-    wheel.write_bytes(registries.files[f"/simple/files/{wheel.name}"])
-    assert workspace.lock(f"app @ {wheel.as_uri()}", expect=2).codes == ["requirements-local-path"]
 
 
 def test_wheels_are_chosen_for_the_target_and_not_for_this_machine(workspace, registries, tmp_path):

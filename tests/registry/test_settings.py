@@ -34,7 +34,7 @@ def test_pips_mirror_proxy_and_bundle_are_followed_but_not_its_local_folders(hom
     )
     settings = Registries.load()
     assert (settings.pypi_index, settings.ca_bundle) == ("https://mirror.invalid/simple", str(bundle))
-    assert settings.further_indexes == ("https://me:pw@team.invalid/simple",)
+    assert [index.url for index in settings.further_indexes] == ["https://me:pw@team.invalid/simple"]
     assert settings.proxies["https"] == "http://proxy.invalid:3128"
     assert settings.login_for("https://team.invalid/files/a.whl") == ("me", "pw")
     assert settings.login_for("https://mirror.invalid/files/a.whl") is None

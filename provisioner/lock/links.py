@@ -1,0 +1,51 @@
+"""The working link to a locked file whose address lacks a signature or a secret."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from provisioner.errors import OperationFailed
+from provisioner.lock.model import LockedPackage
+from provisioner.registry.credentials import public_url, with_login
+from provisioner.registry.index import PackageIndex
+from provisioner.registry.index_address import Index
+from provisioner.registry.secrets import MASK, fits_mask
+from provisioner.registry.settings import Registries
+
+
+def link_to(package: LockedPackage, indexes: PackageIndex) -> str:
+    """The package's own index is asked for it; no other index is."""
+    if not (package.needs_link and package.index):
+        return asked_address(package, indexes.registries)
+    homes = list(_indexes_called(package.index, indexes.registries))
+    if not homes:
+        raise OperationFailed(
+            "index-secret-missing",
+            f"{package.name} comes from {package.index}, whose secret no setting has",
+            "set that index's whole address in your pip or uv settings, or under `indexes` in provision.yaml",
+        )
+    for home in homes:
+        for file in indexes.listed_by(home, package.name) or ():
+            if file.filename == package.filename and file.sha256 in (None, package.sha256):
+                return file.url
+    raise OperationFailed(
+        "package-vanished",
+        f"{package.index} no longer lists the locked {package.filename}",
+        f"run `provision lock --upgrade-package {package.name}` to choose what is still there",
+    )
+
+
+def asked_address(package: LockedPackage, registries: Registries) -> str:
+    """A file's address as it was asked for, with the token in its query that the lock leaves out."""
+    given = (with_login(url, None).partition("#")[0] for url in registries.addresses if "?" in url)
+    return next((url for url in given if public_url(url) == package.url), package.url)
+
+
+def _indexes_called(label: str, registries: Registries) -> Iterator[Index]:
+    known = [*registries.further_indexes, registries.default_index]
+    if registries.pytorch_mirror:
+        known.append(Index(url=registries.pytorch_index(label.partition("?")[0].rpartition("/")[2])))
+    found = [index for index in known if registries.label_of(index) == label or fits_mask(index.url, label)]
+    yield from found
+    if not found and MASK not in label and "://" in label:
+        yield Index(url=label, default=True)

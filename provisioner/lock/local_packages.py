@@ -1,0 +1,83 @@
+"""Packages that are a folder or a file beside the project. A lock holds their paths, outside its entries."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from provisioner.errors import BadInput
+from provisioner.lock.model import LocalPackage, LockedPackage
+from provisioner.registry.credentials import local_path, public_url
+from provisioner.registry.index_address import with_variables
+from provisioner.resolve.request import Request, Spec
+from provisioner.storage.text import read_text
+from provisioner.storage.toml_text import parse_toml
+
+_DECLARING = ("name", "requires-python", "dependencies", "optional-dependencies", "dynamic")
+
+
+def located(line: str, root: Path) -> str:
+    """A requirement with its path, if it has one, as an address that holds in any folder."""
+    if "@" not in line or not (spec := Spec.parse(line)).path:
+        return _with_login_filled(line)
+    path = Path(os.path.normpath(root / spec.path))
+    if not path.exists():
+        message = f"{spec.name} is to come from {spec.path}, which does not exist"
+        raise BadInput("requirements-local-path", message, "correct the path, or fetch that folder")
+    name, _, rest = line.partition("@")
+    return f"{name}@{rest.replace(spec.requirement.url or '', path.as_uri(), 1)}"
+
+
+def _with_login_filled(line: str) -> str:
+    filled = with_variables(line)
+    if "${" in public_url(line) or "${" in filled:
+        problem = (
+            "a variable may stand only for a login or a token"
+            if "${" in public_url(line)
+            else "its variable is not set"
+        )
+        hint = "set the variable, or write that part out"
+        raise BadInput("index-secret-missing", f"`{line}`: {problem}", hint)
+    return filled
+
+
+def local_package(package: LockedPackage, request: Request, root: Path) -> LocalPackage:
+    path = local_path(package.url) or root
+    specs = (*request.overrides, *request.packages, *request.constraints)
+    absolute = any(spec.name == package.name and local_path(spec.requirement.url or "") for spec in specs)
+    written = path if absolute or path.drive != root.drive else Path(os.path.relpath(path, root))
+    return LocalPackage(name=package.name, path=written.as_posix(), digest=digest_of(path))
+
+
+def changed_among(packages: Iterable[LocalPackage], root: Path) -> str | None:
+    """Why a lock no longer answers its local packages, or None."""
+    for package in packages:
+        if not (root / package.path).exists():
+            return f"{package.path}, where {package.name} was, is gone"
+        if digest_of(root / package.path) != package.digest:
+            return f"what {package.name} needs has changed, in {package.path}"
+    return None
+
+
+def digest_of(path: Path) -> str:
+    """A digest of a file, or of what a folder says that it needs. Editing the code does not change it."""
+    if path.is_file():
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    texts = {
+        name: read_text(path / name)
+        for name in ("pyproject.toml", "setup.cfg", "setup.py", "requirements.txt")
+        if (path / name).is_file()
+    }
+    document = parse_toml(texts.pop("pyproject.toml", ""), str(path / "pyproject.toml"))
+    project, tools = document.get("project", {}), document.get("tool", {})
+    declared = [project.get(key) for key in _DECLARING]
+    if not project or "dependencies" in project.get("dynamic", ()):
+        declared += [
+            tools.get("poetry", {}).get("dependencies"),
+            tools.get("setuptools", {}).get("dynamic"),
+            texts,
+        ]
+    return hashlib.sha256(json.dumps(declared, sort_keys=True, default=str).encode()).hexdigest()

@@ -1,0 +1,184 @@
+"""The pins in the lock of another tool: uv, Poetry, PDM, pipenv, pixi, conda-lock, or a `pylock.toml`."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from packaging.markers import Marker
+from packaging.utils import canonicalize_name
+
+from provisioner.errors import BadInput
+from provisioner.host.model import Host
+from provisioner.lock.model import Manager, filename_in
+from provisioner.project.folder import LOCK_NAME
+from provisioner.resolve.markers import applies
+from provisioner.storage.text import read_text
+from provisioner.storage.toml_text import parse_toml
+from provisioner.storage.yaml_text import parse_yaml
+from provisioner.versions import Dotted
+
+_LARGEST_LOCK = 2**26
+_CONDA_FILE = re.compile(r"(.+)-([^-]+)-[^-]+\.(?:conda|tar\.bz2)")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pin:
+    name: str
+    version: str
+    manager: Manager = "pip"
+    index: str | None = None  # None for PyPI, or where the lock does not say
+    url: str | None = None  # of a conda package's file
+    commit: str | None = None  # of a git dependency
+    filenames: tuple[str, ...] = ()
+    sha256s: frozenset[str] = frozenset()
+    markers: tuple[str, ...] = ()  # it holds where any of these does
+
+
+@dataclass(frozen=True)
+class OtherLock:
+    file: str
+    pins: tuple[Pin, ...]
+
+
+def read_other_lock(
+    root: Path, host: Host, python: Dotted | None, *, with_conda_lock: bool
+) -> OtherLock | None:
+    """The first such lock in the folder, with the pins that hold on the host."""
+    for name, reader in _READERS.items():
+        # A damaged lock of our own name is reported as ours.
+        if not (root / name).is_file() or (name == LOCK_NAME and not with_conda_lock):
+            continue
+        try:
+            pins = [
+                pin
+                for pin in reader(read_text(root / name, _LARGEST_LOCK), name, host)
+                if any(applies(Marker(each), host.os, host.arch, python) for each in pin.markers)
+                or not pin.markers
+            ]
+        except (AttributeError, KeyError, TypeError, ValueError, BadInput) as error:
+            cause = f"\n{error}" if isinstance(error, BadInput) else ""
+            raise BadInput(
+                "lock-damaged",
+                f"the pins of {name} cannot be read{cause}",
+                "write it again with its own tool, or move it away to lock without its pins",
+            ) from error
+        if pins:
+            return OtherLock(name, tuple(pins))
+    return None
+
+
+def _uv(text: str, name: str, host: Host) -> Iterator[Pin]:
+    for entry in parse_toml(text, name).get("package", ()):
+        source = entry.get("source", {})
+        if not source or "registry" in source or "git" in source:
+            files = [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])]
+            yield Pin(
+                name=canonicalize_name(entry["name"]),
+                version=entry["version"],
+                index=source.get("registry"),
+                commit=source.get("git", "").partition("#")[2] or None,
+                filenames=tuple(filename_in(file.get("url") or file.get("path", "")) for file in files),
+                sha256s=_sha256s(file.get("hash", "") for file in files),
+                markers=tuple(each for each in entry.get("resolution-markers", ()) if "extra" not in each),
+            )
+
+
+def _poetry(text: str, name: str, host: Host) -> Iterator[Pin]:
+    """PDM's lock has the same shape."""
+    for entry in parse_toml(text, name).get("package", ()):
+        source, files = entry.get("source", {}), entry.get("files", ())
+        marker = entry.get("markers") or entry.get("marker")
+        if source.get("type") in (None, "legacy", "git") and not {"path", "url"} & set(entry):
+            yield Pin(
+                name=canonicalize_name(entry["name"]),
+                version=entry["version"],
+                index=source["url"] if source.get("type") == "legacy" else None,
+                commit=source.get("resolved_reference") or entry.get("revision"),
+                filenames=tuple(file.get("file") or filename_in(file["url"]) for file in files),
+                sha256s=_sha256s(file.get("hash", "") for file in files),
+                markers=(marker,) if isinstance(marker, str) and "extra" not in marker else (),
+            )
+
+
+def _pylock(text: str, name: str, host: Host) -> Iterator[Pin]:
+    for entry in parse_toml(text, name).get("packages", ()):
+        files, marker = (
+            [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])],
+            entry.get("marker", ""),
+        )
+        if "version" in entry and not {"directory", "archive"} & set(entry):
+            yield Pin(
+                name=canonicalize_name(entry["name"]),
+                version=entry["version"],
+                index=entry.get("index"),
+                commit=entry.get("vcs", {}).get("commit-id"),
+                filenames=tuple(file.get("name") or filename_in(file.get("url", "")) for file in files),
+                sha256s=frozenset(filter(None, (file.get("hashes", {}).get("sha256") for file in files))),
+                markers=(marker,) if marker and not re.search("extra|groups", marker) else (),
+            )
+
+
+def _pipenv(text: str, name: str, host: Host) -> Iterator[Pin]:
+    document = json.loads(text)
+    sources = {source["name"]: source["url"] for source in document.get("_meta", {}).get("sources", ())}
+    for package, entry in document.get("default", {}).items():
+        if "version" in entry or "git" in entry:
+            yield Pin(
+                name=canonicalize_name(package),
+                version=entry.get("version", "0").lstrip("="),
+                index=sources.get(entry.get("index")),
+                commit=entry.get("ref"),
+                sha256s=_sha256s(entry.get("hashes", ())),
+            )
+
+
+def _pixi(text: str, name: str, host: Host) -> Iterator[Pin]:
+    document = parse_yaml(text, name, decimals_as_text=True)
+    platforms = document["environments"]["default"]["packages"]
+    described = {entry.get("pypi") or entry.get("url"): entry for entry in document.get("packages") or ()}
+    for entry in platforms.get(host.conda_platform) or next(iter(platforms.values()), ()):
+        if "conda" in entry:
+            yield _conda_pin(entry["conda"])
+        elif "version" in (wheel := described[entry["pypi"]]) and entry["pypi"].startswith("http"):
+            yield Pin(name=canonicalize_name(wheel["name"]), version=wheel["version"])
+
+
+def _conda_lock(text: str, name: str, host: Host) -> Iterator[Pin]:
+    document: dict[str, Any] = parse_yaml(text, name, decimals_as_text=True)
+    if "provision.format" in (document["metadata"].get("custom_metadata") or {}):
+        return
+    for entry in document["package"]:
+        if entry["platform"] == host.conda_platform:
+            is_conda = entry["manager"] == "conda"
+            yield (
+                _conda_pin(entry["url"])
+                if is_conda
+                else Pin(name=canonicalize_name(entry["name"]), version=entry["version"])
+            )
+
+
+def _conda_pin(url: str) -> Pin:
+    found = _CONDA_FILE.fullmatch(filename_in(url))
+    if not found:
+        raise ValueError(url)
+    return Pin(name=found[1], version=found[2], manager="conda", url=url)
+
+
+def _sha256s(hashes: Iterator[str]) -> frozenset[str]:
+    return frozenset(each.removeprefix("sha256:") for each in hashes if each.startswith("sha256:"))
+
+
+_READERS: dict[str, Callable[[str, str, Host], Iterator[Pin]]] = {
+    "pixi.lock": _pixi,
+    "uv.lock": _uv,
+    "poetry.lock": _poetry,
+    "pdm.lock": _poetry,
+    "pylock.toml": _pylock,
+    "Pipfile.lock": _pipenv,
+    LOCK_NAME: _conda_lock,
+}
