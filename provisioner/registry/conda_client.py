@@ -96,13 +96,17 @@ class CondaClient:
         constraints: Sequence[str] = (),
         prefer: Iterable[CondaRecord] = (),
         as_of: date | None = None,
+        undated: Sequence[CondaRecord] = (),
     ) -> list[CondaRecord]:
-        """Dependencies come first in the result. Raises NoCondaSolution."""
-        preferred = {record.url: record.name for record in prefer}
+        """Dependencies come first. `as_of` does not apply to `undated`. Raises NoCondaSolution."""
+        preferred = {record.url: record.name for record in (*prefer, *undated)}
+        exempt = {record.url for record in undated}
         cutoff = datetime.combine(as_of, datetime.max.time(), timezone.utc) if as_of else None
 
         async def solve() -> list[rattler.RepoDataRecord]:
             listed = await self._query(preferred.values(), platform) if preferred else []
+            for record in (each for each in listed if each.url in exempt):
+                record.timestamp = record.indexed_timestamp = None
             return await rattler.solve(
                 self.channels,
                 list(map(rattler.MatchSpec, specs)),
@@ -111,6 +115,7 @@ class CondaClient:
                 virtual_packages=[_virtual_package(name, version) for name, version in virtual.items()],
                 constraints=list(map(rattler.MatchSpec, constraints)),
                 locked_packages=[record for record in listed if record.url in preferred],
+                additional_packages=[record for record in listed if record.url in exempt],
                 exclude_newer=cutoff,
                 timestamp_policy="allow-missing",
                 channel_relations="disabled",
