@@ -4,6 +4,8 @@
 # accepts    the releases that it works with, where that is wider
 # cuda       the CUDA of its Linux wheel on PyPI
 # sass, ptx  its own kernels, where they differ from the framework's
+# last_python  the newest Python of its Linux wheels on PyPI, where the framework has a newer one
+# conda_forge  no version outside this range is on conda-forge
 
 companions:
   # Where two versions are for one release, the later is chosen: 0.11.0 and 0.15.0 are yanked on PyPI.
@@ -36,8 +38,8 @@ companions:
       - {version: 0.12.0, for: ==1.11.0, cuda: "10.2"}
       - {version: 0.13.0, for: ==1.12.0, cuda: "10.2"}
       - {version: 0.13.1, for: ==1.12.1, cuda: "10.2"}
-      - {version: 0.14.0, for: ==1.13.0, cuda: "11.7"}
-      - {version: 0.14.1, for: ==1.13.1, cuda: "11.7"}
+      - {version: 0.14.0, for: ==1.13.0, cuda: "11.7", last_python: "3.10"}
+      - {version: 0.14.1, for: ==1.13.1, cuda: "11.7", last_python: "3.10"}
       - {version: 0.15.0, for: ==2.0.0, cuda: "11.7"}
       - {version: 0.15.1, for: ==2.0.0, cuda: "11.7"}
       - {version: 0.15.2, for: ==2.0.1, cuda: "11.7"}
@@ -51,8 +53,8 @@ companions:
       - {version: 0.18.1, for: ==2.3.1, cuda: "12.1"}
       - {version: 0.19.0, for: ==2.4.0, cuda: "12.1"}
       - {version: 0.19.1, for: ==2.4.1, cuda: "12.1"}
-      - {version: 0.20.0, for: ==2.5.0, cuda: "12.4"}
-      - {version: 0.20.1, for: ==2.5.1, cuda: "12.4"}
+      - {version: 0.20.0, for: ==2.5.0, cuda: "12.4", last_python: "3.12"}
+      - {version: 0.20.1, for: ==2.5.1, cuda: "12.4", last_python: "3.12"}
       - {version: 0.21.0, for: ==2.6.0, cuda: "12.4"}
       - {version: 0.22.0, for: ==2.7.0, cuda: "12.6"}
       - {version: 0.22.1, for: ==2.7.1, cuda: "12.6"}
@@ -71,7 +73,8 @@ companions:
   # 2.11.0 declares no torch, but its import fails unless both have the same CUDA minor.
   - package: torchaudio
     framework: torch
-    evidence: documented, each wheel's metadata and PyTorch's list of previous versions
+    conda_forge: ">=2.4.1"
+    evidence: documented, each wheel's metadata and PyTorch's list of previous versions; conda-forge's listing for linux-64
     rows:
       - {version: 0.3.0, for: ==1.2.0}
       - {version: 0.3.1, for: ==1.3.0}
@@ -93,8 +96,8 @@ companions:
       - {version: 0.11.0, for: ==1.11.0, cuda: "10.2"}
       - {version: 0.12.0, for: ==1.12.0, cuda: "10.2"}
       - {version: 0.12.1, for: ==1.12.1, cuda: "10.2"}
-      - {version: 0.13.0, for: ==1.13.0, cuda: "11.7"}
-      - {version: 0.13.1, for: ==1.13.1, cuda: "11.7"}
+      - {version: 0.13.0, for: ==1.13.0, cuda: "11.7", last_python: "3.10"}
+      - {version: 0.13.1, for: ==1.13.1, cuda: "11.7", last_python: "3.10"}
       - {version: 2.0.0, for: ==2.0.0, cuda: "11.7"}
       - {version: 2.0.1, for: ==2.0.0, cuda: "11.7"}
       - {version: 2.0.2, for: ==2.0.1, cuda: "11.7"}
@@ -108,8 +111,8 @@ companions:
       - {version: 2.3.1, for: ==2.3.1, cuda: "12.1"}
       - {version: 2.4.0, for: ==2.4.0, cuda: "12.1"}
       - {version: 2.4.1, for: ==2.4.1, cuda: "12.1"}
-      - {version: 2.5.0, for: ==2.5.0, cuda: "12.4"}
-      - {version: 2.5.1, for: ==2.5.1, cuda: "12.4"}
+      - {version: 2.5.0, for: ==2.5.0, cuda: "12.4", last_python: "3.12"}
+      - {version: 2.5.1, for: ==2.5.1, cuda: "12.4", last_python: "3.12"}
       - {version: 2.6.0, for: ==2.6.0, cuda: "12.4"}
       - {version: 2.7.0, for: ==2.7.0, cuda: "12.6"}
       - {version: 2.7.1, for: ==2.7.1, cuda: "12.6"}
@@ -125,32 +128,32 @@ companions:
     ptx: 6.0 8.0
     evidence: documented, each wheel's metadata and build record
     rows:
-      - {version: 0.0.16, for: ==1.13.1, cuda: "11.7", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0"}
-      - {version: 0.0.17, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0"}
-      - {version: 0.0.18, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0"}
-      - {version: 0.0.19, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0"}
+      - {version: 0.0.16, for: ==1.13.1, cuda: "11.7", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0", last_python: "3.10"}
+      - {version: 0.0.17, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0", last_python: "3.10"}
+      - {version: 0.0.18, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0", last_python: "3.10"}
+      - {version: 0.0.19, for: ==2.0.0, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0", last_python: "3.10"}
       - {version: 0.0.20, for: ==2.0.1, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 8.6, ptx: "5.0"}
       - {version: 0.0.21, for: ==2.0.1, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
       - {version: 0.0.22, for: ==2.0.1, cuda: "11.8", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
       - {version: 0.0.22.post7, for: ==2.1.0, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
       - {version: 0.0.23, for: ==2.1.1, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
       - {version: 0.0.23.post1, for: ==2.1.2, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
-      - {version: 0.0.24, for: ==2.2.0, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
-      - {version: 0.0.25, for: ==2.2.1, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
-      - {version: 0.0.25.post1, for: ==2.2.2, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
-      - {version: 0.0.26.post1, for: ==2.3.0, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0}
+      - {version: 0.0.24, for: ==2.2.0, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0, last_python: "3.11"}
+      - {version: 0.0.25, for: ==2.2.1, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0, last_python: "3.11"}
+      - {version: 0.0.25.post1, for: ==2.2.2, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0, last_python: "3.11"}
+      - {version: 0.0.26.post1, for: ==2.3.0, cuda: "12.1", sass: 5.0 6.0 6.1 7.0 7.5 8.0 9.0, ptx: 5.0 8.0, last_python: "3.11"}
       - {version: 0.0.27, for: ==2.3.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0}
       - {version: 0.0.27.post1, for: ==2.4.0, cuda: "12.1", sass: 6.0 7.0 7.5 8.0}
       - {version: 0.0.27.post2, for: ==2.4.0, cuda: "12.1", sass: 6.0 7.0 7.5 8.0}
       - {version: 0.0.28, for: ==2.4.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
       - {version: 0.0.28.post1, for: ==2.4.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.28.post2, for: ==2.5.0, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.28.post3, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.29, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.29.post1, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.29.post2, for: ==2.6.0, cuda: "12.4", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.29.post3, for: ==2.6.0, cuda: "12.4", sass: 6.0 7.0 7.5 8.0 9.0a}
-      - {version: 0.0.30, for: ==2.7.0, cuda: "12.6", sass: 6.0 7.0 7.5 8.0 9.0a}
+      - {version: 0.0.28.post2, for: ==2.5.0, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.28.post3, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.29, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.29.post1, for: ==2.5.1, cuda: "12.1", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.29.post2, for: ==2.6.0, cuda: "12.4", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.29.post3, for: ==2.6.0, cuda: "12.4", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
+      - {version: 0.0.30, for: ==2.7.0, cuda: "12.6", sass: 6.0 7.0 7.5 8.0 9.0a, last_python: "3.12"}
       - {version: 0.0.31, for: ==2.7.1, cuda: "12.8", sass: 7.5 8.0 9.0a, ptx: "8.0"}
       - {version: 0.0.31.post1, for: ==2.7.1, cuda: "12.8", sass: 7.5 8.0 9.0a, ptx: "8.0"}
       - {version: 0.0.32.post1, for: ==2.8.0, cuda: "12.8", sass: 7.5 8.0 9.0a, ptx: "8.0"}

@@ -123,12 +123,3 @@ pitfalls:
     glibc: ">=2.41"
     reason: libtorch_cpu.so asks for an executable stack, which glibc 2.41 and later refuse at import
     evidence: measured, the ELF headers of five PyPI wheels from 1.10.0 to 1.12.1; conda-forge/pytorch-cpu-feedstock issue 350
-  - name: JAX 0.4.35 and NVIDIA's compiler wheel
-    code: known-defect
-    severity: warning
-    framework: jax
-    versions: "==0.4.35"
-    source: pypi
-    cuda: ">=12"
-    reason: its import fails in _cuda_path when NVIDIA's nvcc wheel is a namespace package; 0.4.34 and 0.4.36 do not
-    evidence: documented, jax-ml/jax pull request 24684

@@ -14,7 +14,7 @@ import click
 
 from provisioner import __version__
 from provisioner.cli import output
-from provisioner.errors import BadInput, OperationFailed, ProvisionError
+from provisioner.errors import BadInput, NoCompatibleStack, OperationFailed, ProvisionError
 
 # Each is `command` in the module of its name, imported only when it runs.
 COMMANDS = {
@@ -36,15 +36,17 @@ COMMANDS = {
 }
 
 
+def _command(name: str) -> click.Command:
+    command: click.Command = importlib.import_module(f"provisioner.cli.commands.{name}").command
+    return command
+
+
 class _LazyCommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = importlib.import_module(f"provisioner.cli.commands.{cmd_name}").command
-        return command
+        return _command(cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -68,7 +70,9 @@ def invoke(arguments: Sequence[str]) -> int:
     own = arguments[: arguments.index("--")] if "--" in arguments else arguments
     failure: ProvisionError
     try:
-        return provision.main(list(arguments), "provision", standalone_mode=False) or 0
+        return provision.main(list(arguments), "provision", obj=tuple(arguments), standalone_mode=False) or 0
+    except NoCompatibleStack as error:
+        failure = _with_commands(error, arguments)
     except ProvisionError as error:
         failure = error
     except click.exceptions.NoArgsIsHelpError as error:
@@ -90,6 +94,15 @@ def invoke(arguments: Sequence[str]) -> int:
         failure = _fault_of_ours(error)
     output.print_failure(failure, "--json" in own)
     return failure.exit_code
+
+
+def _with_commands(error: NoCompatibleStack, arguments: Sequence[str]) -> NoCompatibleStack:
+    from provisioner.cli.hints import with_commands
+    from provisioner.resolve.resolver import Refused
+
+    if isinstance(error, Refused) and arguments[0] in COMMANDS:
+        error.findings = with_commands(error.findings, error.next_steps, _command(arguments[0]), arguments)
+    return error
 
 
 def _fault_of_ours(error: Exception) -> OperationFailed:

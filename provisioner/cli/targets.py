@@ -35,17 +35,20 @@ class TargetOptions:
     driver: str | None = None
     os: Os | None = None
     arch: Arch | None = None
+    glibc: Dotted | None = None
     named_sources: tuple[str, ...] = ()
     detect: bool = False
+    replace_hosts: bool = False
     cpu: bool = False
     python: Dotted | SpecifierSet | None = None
     cuda: Dotted | None = None
     as_of: date | None = None
     channels: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
 
     @property
     def names_a_host(self) -> bool:
-        return bool(self.host_files or self.gpus or self.driver or self.os or self.arch)
+        return bool(self.host_files or self.gpus or self.driver or self.os or self.arch or self.glibc)
 
     @property
     def sources(self) -> tuple[Source, ...] | None:
@@ -55,25 +58,40 @@ class TargetOptions:
 
     def hosts(self, matrix: Matrix) -> tuple[Host, ...]:
         """Those named, or else this machine."""
-        from provisioner.host.described import described_host, with_overrides
+        from provisioner.host.described import described_host
+        from provisioner.host.recorded import with_own_name
 
-        if not self.host_files:
-            return (described_host(self.gpus, self.driver, self.os, self.arch, matrix),)
-        from provisioner.host.read import read_hosts
+        hosts = []
+        if self.host_files:
+            from provisioner.host.read import read_hosts
 
-        hosts = [host for path in self.host_files for host in read_hosts(path, matrix)]
+            hosts = [host for path in self.host_files for host in read_hosts(path, matrix)]
         if self.gpus:
-            return (*hosts, described_host(self.gpus, self.driver, self.os, self.arch, matrix))
-        # Pasted text often lacks the system or the driver.
-        return tuple(with_overrides(host, self.driver, self.os, self.arch, matrix) for host in hosts)
+            hosts.append(self._amended(described_host(self.gpus, None, None, None, matrix), matrix))
+        elif hosts:
+            # Pasted text often lacks the system or the driver.
+            hosts = [self._amended(host, matrix) for host in hosts]
+        if self.detect or not hosts:
+            here = described_host((), None, None, None, matrix)
+            hosts.append(with_own_name(here if hosts else self._amended(here, matrix)))
+        return tuple(hosts)
 
     def hosts_after(self, recorded: tuple[Host, ...], matrix: Matrix) -> tuple[Host, ...]:
-        """A project's hosts under the options: --driver, --os and --arch alone only amend them."""
-        from provisioner.host.described import with_overrides
+        """A project's hosts, joined by those named. --driver and the like, alone, amend them all."""
+        from provisioner.host.recorded import joined
 
         if self.host_files or self.gpus or self.detect or (self.names_a_host and not recorded):
-            return self.hosts(matrix)
-        return tuple(with_overrides(host, self.driver, self.os, self.arch, matrix) for host in recorded)
+            return joined(() if self.replace_hosts else recorded, self.hosts(matrix), matrix)
+        if self.replace_hosts:
+            hint = "name them with --detect, --host or --gpu"
+            raise BadInput("bad-usage", "--replace-hosts needs the hosts that take their place", hint)
+        return tuple(self._amended(host, matrix) for host in recorded)
+
+    def _amended(self, host: Host, matrix: Matrix) -> Host:
+        from provisioner.host.described import with_overrides
+
+        host = with_overrides(host, self.driver, self.os, self.arch, matrix)
+        return replace(host, glibc=self.glibc) if self.glibc and host.build_os == "linux" else host
 
     def request(self, specs: Sequence[str]) -> Request:
         return self.apply_to(Request(packages=parse_specs(specs)))
@@ -92,6 +110,7 @@ class TargetOptions:
             as_of=self.as_of or request.as_of,
             sources=self.sources or request.sources,
             channels=tuple(dict.fromkeys([*request.channels, *self.channels])),
+            allow=tuple(dict.fromkeys([*request.allow, *self.allow])),
         )
 
 
@@ -107,10 +126,14 @@ def parse_specs(specs: Sequence[str]) -> tuple[Spec, ...]:
 
 
 def chosen(specs: Sequence[str], target: TargetOptions, matrix: Matrix) -> Manifest:
-    """What `resolve` works on: the SPECs, else the project, else the folder's requirements, else torch."""
+    """What `resolve` works on: the SPECs, else the project, else the folder's requirements, else torch.
+
+    It records nothing, so the hosts that are named are the only ones that it answers for.
+    """
     from provisioner.cli.wanted import wanted
     from provisioner.project.folder import Project
 
+    target = replace(target, replace_hosts=bool(target.host_files or target.gpus or target.detect))
     project = None if specs else Project.find_or_none(Path.cwd())
     return wanted(project or Project(Path.cwd()), specs, target, matrix, alone=bool(specs))[0]
 
@@ -125,6 +148,15 @@ source_option = click.option(
     multiple=True,
     metavar="LIST",
     help="Where builds may come from: pypi, pytorch, jax-releases, conda-forge. Also PROVISION_SOURCES.",
+)
+allow_option = click.option(
+    "--allow",
+    multiple=True,
+    metavar="NAME",
+    callback=lambda context, option, names: tuple(
+        parsed(values.package_name, name, "--allow") for name in names
+    ),
+    help="Take this package although it is known to fail. The warning stays.",
 )
 _HOST_OPTIONS = (
     click.option(
@@ -142,10 +174,18 @@ _HOST_OPTIONS = (
     ),
     click.option("--os", type=click.Choice(SYSTEMS, case_sensitive=False), help="The target's system."),
     click.option("--arch", metavar="x86_64|aarch64", callback=_typed(parse_arch), help="Its architecture."),
+    click.option(
+        "--glibc", metavar="X.Y", callback=_typed(values.glibc_version), help="Its glibc; 2.28 if not known."
+    ),
     source_option,
 )
 _REQUEST_OPTIONS = (
-    click.option("--detect", is_flag=True, help="Target this machine, not the hosts in provision.yaml."),
+    click.option("--detect", is_flag=True, help="Target this machine too."),
+    click.option(
+        "--replace-hosts",
+        is_flag=True,
+        help="Keep none of the hosts in provision.yaml, only those named here.",
+    ),
     click.option("--cpu", is_flag=True, help="Ask for CPU builds."),
     click.option(
         "--python",
@@ -160,6 +200,7 @@ _REQUEST_OPTIONS = (
         "--as-of", metavar="DATE", callback=_typed(values.day), help="Nothing released after this day."
     ),
     click.option("--channel", "channels", multiple=True, metavar="NAME|URL", help="A further conda channel."),
+    allow_option,
 )
 
 

@@ -18,7 +18,7 @@ from provisioner.lock.overlap import with_one_owner
 from provisioner.lock.pypi_solver import PypiJob
 from provisioner.lock.solvers import Solvers
 from provisioner.lock.target import Target
-from provisioner.lock.unknown_glibc import fitted_to
+from provisioner.lock.unknown_glibc import needs_newer, newer_would_give
 from provisioner.lock.unsolvable import Unsolvable
 from provisioner.lock.wheels_first import PypiSolution, WheelsElsewhere, solve_pypi
 from provisioner.matrix.tables import Matrix
@@ -50,16 +50,26 @@ class PlanSolver:
     matrix: Matrix
     solvers: Solvers
     previous: Lock | None
-    glibc: Dotted | None  # for PyPI's side; above the plan's where a host's own is not known
+    glibc: Dotted | None  # above the plan's where a host's own is not known
 
     def solve(self, plan: Plan) -> Attempt:
         """Raises the most telling Unsolvable when no Python serves."""
         locked = self.previous.python if self.previous and self.previous.conda else None
         pythons = sorted(plan.pythons, key=lambda python: python != locked)
-        attempts, failures = self._try(plan, pythons, may_compile=False)
+        may_be_newer = self._glibc_may_be_newer(plan)
+        attempts, failures = self._try(
+            plan, pythons, plan.glibc, may_compile=len(pythons) == 1 and not may_be_newer
+        )
+        if may_be_newer and not attempts and any(map(_may_lack_wheels, failures.values())):
+            attempts, later = self._try(plan, pythons, self.glibc, may_compile=False)
+            failures = {
+                python: failure
+                for python, failure in (failures | later).items()
+                if not attempts or python in later
+            }
         deferred = [python for python, failure in failures.items() if isinstance(failure, WheelsElsewhere)]
         if deferred and not attempts:
-            attempts, later = self._try(plan, deferred, may_compile=True)
+            attempts, later = self._try(plan, deferred, plan.glibc, may_compile=True)
             failures |= later
         if not attempts:
             telling = (failure for failure in failures.values() if not failure.may_depend_on_python)
@@ -78,14 +88,17 @@ class PlanSolver:
         message = f"Python {best.plan.python} was taken, not {pythons[0]}\n{reason}"
         return replace(best, findings=(*best.findings, Finding("python-passed-over", "info", message)))
 
-    def fitted(self, attempt: Attempt) -> Attempt:
-        """For the plan's own glibc, where that costs no newer release."""
-        if not attempt.plan.glibc or attempt.plan.glibc == self.glibc:
-            return attempt
-        job, pypi, findings = fitted_to(
-            attempt.plan.glibc, attempt.job, attempt.pypi, self._asked, self.solvers.pypi, self.matrix
-        )
-        return replace(attempt, job=job, pypi=pypi, findings=(*attempt.findings, *findings))
+    def assumptions(self, attempt: Attempt) -> list[Finding]:
+        """What the lock rests on where a host's glibc is not known."""
+        glibc, job, pypi = attempt.plan.glibc, attempt.job, attempt.pypi
+        if not (glibc and self.glibc and self._glibc_may_be_newer(attempt.plan)):
+            return []
+        if job.target.glibc != glibc:
+            return list(needs_newer(glibc, pypi.packages))
+        return list(newer_would_give(self.glibc, job, pypi, self._asked, self.solvers))
+
+    def _glibc_may_be_newer(self, plan: Plan) -> bool:
+        return bool(plan.glibc and self.glibc and plan.glibc < self.glibc)
 
     def why_held_back(self, attempt: Attempt) -> list[Finding]:
         """What keeps each of the user's packages from its newest release, in the solver's words."""
@@ -115,7 +128,7 @@ class PlanSolver:
         return {spec.name for spec in self.request.packages if not framework_of(spec.name, self.matrix)}
 
     def _try(
-        self, plan: Plan, pythons: Sequence[Dotted], *, may_compile: bool
+        self, plan: Plan, pythons: Sequence[Dotted], glibc: Dotted | None, *, may_compile: bool
     ) -> tuple[list[Attempt], dict[Dotted, Unsolvable]]:
         attempts: list[Attempt] = []
         failures: dict[Dotted, Unsolvable] = {}
@@ -123,14 +136,14 @@ class PlanSolver:
             if attempts and not _is_worth_a_try(python, attempts):
                 continue
             try:
-                attempts.append(self._on(plan, python, may_compile=may_compile or len(pythons) == 1))
+                attempts.append(self._on(plan, python, glibc, may_compile=may_compile))
             except Unsolvable as failure:
                 failures[python] = failure
                 if not failure.may_depend_on_python:
                     break
         return attempts, failures
 
-    def _on(self, plan: Plan, python: Dotted, *, may_compile: bool) -> Attempt:
+    def _on(self, plan: Plan, python: Dotted, glibc: Dotted | None, *, may_compile: bool) -> Attempt:
         request, before = self.request, self.previous
         patched = request.python if request.python and request.python.within(python) else python
         target = Target(patched, plan.platform, plan.glibc)
@@ -145,7 +158,7 @@ class PlanSolver:
         )
         if request.python_range and LAST_PATCH not in patches_in(request.python_range, python):
             target = replace(target, python=conda.result().python)
-        job = self._job(plan, replace(target, glibc=self.glibc))
+        job = self._job(plan, replace(target, glibc=glibc))
         # Only when conda brings more than Python and CUDA must uv wait to hear what.
         if request.conda or any(build.source == "conda-forge" for build in plan.builds):
             job = self._beside(job, conda.result().packages, {conda_name(spec) for spec in plan.conda})
@@ -201,6 +214,10 @@ class PlanSolver:
             prefer={**conda_packages.versions(conda, self.matrix), **job.prefer},
             constraints=(*job.constraints, *conda_packages.bounds_on(conda, self.matrix)),
         )
+
+
+def _may_lack_wheels(failure: Unsolvable) -> bool:
+    return failure.manager == "pip" and failure.may_depend_on_python
 
 
 def _is_worth_a_try(python: Dotted, attempts: Sequence[Attempt]) -> bool:

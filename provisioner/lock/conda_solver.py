@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 from packaging.version import Version
@@ -19,11 +21,11 @@ from provisioner.lock.unsolvable import Unsolvable
 from provisioner.matrix.packages import PACKAGES, CondaName, pypi_name
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import Progress
-from provisioner.registry.conda_client import CondaClient, NoCondaSolution
+from provisioner.registry.conda_client import CondaClient, CondaRecord, NoCondaSolution
 from provisioner.resolve.markers import LAST_PATCH, applies
 from provisioner.resolve.plan import Plan
 from provisioner.resolve.pythons import patches_in
-from provisioner.resolve.request import Request
+from provisioner.resolve.request import Request, conda_name
 from provisioner.storage.locations import cache_folder
 from provisioner.storage.mutex import exclusive
 from provisioner.versions import Dotted
@@ -43,6 +45,16 @@ class CondaSolution:
         return Dotted.parse(".".join(map(str, Version(version).release)))
 
 
+class PatchUnavailable(Unsolvable):
+    """The rest of the plan can be had, but not with the patch release of Python that was asked for."""
+
+    def __init__(self, asked: Dotted, other: Dotted, *, is_listed: bool) -> None:
+        beside = " beside the other conda packages" if is_listed else ""
+        super().__init__("conda", f"the channel cannot supply Python {asked}{beside}")
+        self.hint = f"ask for Python {asked.first(2)}, which gives {other}"
+        self.is_listed = is_listed
+
+
 def solve_conda(
     client: CondaClient,
     plan: Plan,
@@ -51,38 +63,54 @@ def solve_conda(
     prefer: Sequence[LockedPackage],
     matrix: Matrix,
 ) -> CondaSolution:
-    """A channel forgets old builds, so the date and then Python's patch number give way when they must."""
+    """A channel forgets old builds, so the date gives way when it must. Python's version never does."""
     virtual = _virtual_packages(target)
     if plan.driver_cuda:
         virtual["__cuda"] = plan.driver_cuda.text
     if plan.capabilities:
         virtual["__cuda_arch"] = str(plan.capabilities[0])
     as_of, constraints = request.as_of, [*plan.conda_constraints, *_bounds(request, target, matrix)]
-    pythons, days = dict.fromkeys([target.python, target.python.first(2)]), dict.fromkeys([as_of, None])
-    for python, day in ((python, day) for python in pythons for day in days):
-        try:
-            records = client.solve(
-                [_python_spec(python, request), "pip", *plan.conda],
-                target.platform,
-                virtual,
-                constraints=constraints,
-                prefer=map(record_of, prefer),
-                as_of=day,
-            )
-        except NoCondaSolution as error:
-            report = str(error)
-            continue
-        findings = []
-        if day != as_of:
-            message = (
-                f"conda's packages are newer than {as_of}: the channel no longer has a set from that day"
-            )
-            findings.append(Finding("date-relaxed", "info", message))
-        if python != target.python:
-            message = f"the channel cannot supply Python {target.python}, so another {python} was taken"
-            findings.append(Finding("python-substituted", "warning", message))
-        return CondaSolution(tuple(map(package_of, records)), tuple(findings))
-    raise Unsolvable("conda", report)
+    wanted, kept = _python_spec(target.python, request), list(map(record_of, prefer))
+
+    def solve(python: str, day: date | None, undated: Sequence[CondaRecord] = ()) -> CondaSolution:
+        specs = [python, "pip", *plan.conda]
+        preferred = [record for record in kept if all(record.name != each.name for each in undated)]
+        records = client.solve(
+            specs,
+            target.platform,
+            virtual,
+            constraints=constraints,
+            prefer=preferred,
+            as_of=day,
+            undated=undated,
+        )
+        return CondaSolution(tuple(map(package_of, records)), ())
+
+    if as_of:
+        with suppress(NoCondaSolution):
+            # An early patch release can hang on today's systems, so the date does not hold Python itself.
+            alone = client.solve([wanted], target.platform, virtual, constraints=constraints, prefer=kept)
+            last = next(record.version for record in alone if record.name == "python")
+            runtime = [record for record in alone if "python" not in map(conda_name, record.depends)]
+            with suppress(NoCondaSolution):
+                return solve(f"python =={last}", as_of, runtime)
+            dated = solve(wanted, as_of)
+            message = f"Python {dated.python} was taken: {last} does not go with conda's packages of {as_of}"
+            notes = [Finding("python-substituted", "warning", message)] if dated.python.text != last else []
+            return replace(dated, findings=tuple(notes))
+    try:
+        solution = solve(wanted, None)
+    except NoCondaSolution as error:
+        if target.python.parts[2:]:
+            with suppress(NoCondaSolution):
+                other = solve(f"python {target.python.first(2)}.*", None).python
+                listed = (record.version for record in client.listing("python", target.platform))
+                raise PatchUnavailable(
+                    target.python, other, is_listed=target.python.text in listed
+                ) from error
+        raise Unsolvable("conda", str(error)) from error
+    message = f"conda's packages are newer than {as_of}: the channel no longer has a set from that day"
+    return replace(solution, findings=(Finding("date-relaxed", "info", message),) if as_of else ())
 
 
 def _python_spec(python: Dotted, request: Request) -> str:

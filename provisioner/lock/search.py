@@ -10,9 +10,12 @@ from packaging.version import Version
 from provisioner.errors import BadInput, NoCompatibleStack, ProvisionError
 from provisioner.findings import Finding
 from provisioner.lock.attempt import Attempt, PlanSolver
+from provisioner.lock.conda_solver import PatchUnavailable
 from provisioner.lock.unsolvable import RuleBroken, Unsolvable
 from provisioner.matrix.builds import FRAMEWORKS, Framework
+from provisioner.matrix.packages import families
 from provisioner.registry.faults import failed_builds
+from provisioner.resolve.drivers import needs_newest_drivers
 from provisioner.resolve.names import framework_of, normalised
 from provisioner.resolve.plan import Plan
 from provisioner.resolve.request import Spec
@@ -41,7 +44,7 @@ class Search:
         fallback = None
         for plan in self._worth_trying(plans):
             try:
-                attempt = self.solver.fitted(self.solver.solve(plan))
+                attempt = self.solver.solve(plan)
                 self.check(attempt)
             except Unsolvable as failure:
                 self._failures.append((plan, failure))
@@ -52,7 +55,10 @@ class Search:
                 return self._explained(attempt)
             fallback = fallback or attempt
         if fallback:
-            return replace(fallback, findings=(*fallback.findings, *self.solver.why_held_back(fallback)))
+            notes = (*self.solver.why_held_back(fallback), *self.solver.assumptions(fallback))
+            return replace(
+                fallback, plan=self._committed(fallback.plan), findings=(*fallback.findings, *notes)
+            )
         raise self._refusal()
 
     def _worth_trying(self, plans: Iterable[Plan]) -> Iterator[Plan]:
@@ -70,6 +76,8 @@ class Search:
         if isinstance(failure, RuleBroken):
             self._min_cuda = max(self._min_cuda, failure.min_cuda)
             return True
+        if isinstance(failure, PatchUnavailable):
+            return failure.is_listed
         if failure.manager == "conda":
             return True
         matrix = self.solver.matrix
@@ -136,14 +144,25 @@ class Search:
         first = self._failures[0][0] if self._failures else attempt.plan
         account = [found for found in first.findings if found.code == _HELD_BACK and not self._notes]
         own = [found for found in attempt.plan.findings if found.code != _HELD_BACK]
-        plan = replace(attempt.plan, findings=(*own, *account))
+        plan = self._committed(replace(attempt.plan, findings=(*own, *account)))
         findings = (
             *self._passed_over(),
             *self._notes,
             *attempt.findings,
             *self.solver.why_held_back(attempt),
+            *self.solver.assumptions(attempt),
         )
         return replace(attempt, plan=plan, findings=findings)
+
+    def _committed(self, plan: Plan) -> Plan:
+        """A guess at the driver becomes a warning in a lock that only the newest drivers can run."""
+        if not needs_newest_drivers(plan, self.solver.matrix):
+            return plan
+        findings = (
+            replace(found, severity="warning") if found.code == "driver-assumed" else found
+            for found in plan.findings
+        )
+        return replace(plan, findings=tuple(findings))
 
     def _passed_over(self) -> list[Finding]:
         notes = [
@@ -159,6 +178,14 @@ class Search:
             notes.append(Finding("candidate-passed-over", "info", message))
         return notes
 
+    def _companion_advice(self, plan: Plan, failure: Unsolvable) -> str | None:
+        request, known = self.solver.request, families(self.solver.matrix)
+        in_conda = (build for build in plan.builds if build.source == "conda-forge")
+        lacking = failure.among(name for build in in_conda for name in known[build.framework].companions)
+        if failure.manager != "conda" or not lacking or "pytorch" in request.sources:
+            return None
+        return f"conda-forge has {lacking[0]} for only some builds; PyTorch's index has more, and is left out"
+
     def _refusal(self) -> ProvisionError:
         if not self._failures:
             return NoCompatibleStack("unsolvable", "no build suits the other packages", "loosen their pins")
@@ -168,10 +195,14 @@ class Search:
                 return BadInput(
                     "package-not-found",
                     f"the package index has no package named {unknown}",
-                    f"check the spelling; for a conda package, use `provision add --conda {unknown}`",
+                    f"check the spelling; in a project, `provision add --conda {unknown}` takes conda's",
                     details={"packages": [unknown]},
                 )
         plan, failure = self._failures[0]
+        if isinstance(failure, PatchUnavailable):
+            return NoCompatibleStack(
+                "python-unavailable", str(failure), failure.hint, details={"status": "refused"}
+            )
         others = len(self._failures) - 1
         more = f", nor with {others} other build{'s' * (others > 1)}" if others else ""
         advice = [finding for finding in plan.findings if finding.severity == "warning"]
@@ -180,6 +211,7 @@ class Search:
             f"the request cannot be solved with {_describe(plan)}{more}\n{failure}",
             next((found.hint for found in advice if found.code == "channel-needed"), None)
             or failure.hint
+            or self._companion_advice(plan, failure)
             or _HINTS[failure.manager],
             also=advice,
             details={"status": "refused", "packages": failed_builds(failure.report) or failure.among(own)},

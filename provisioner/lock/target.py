@@ -54,8 +54,12 @@ class Target:
         return min(ranked)[1] if ranked else None
 
     def suits_another_python(self, filename: str) -> bool:
-        """Whether a wheel is for this platform, whatever its Python."""
-        return any(tag.platform in ("any", *self._platforms) for tag in _tags_of(filename))
+        """Whether a wheel is for this system and architecture, whatever its Python and glibc."""
+        linux = re.compile(rf"manylinux_2_[0-9]+_{self.arch}") if self._system == "linux" else None
+        platforms = (tag.platform for tag in _tags_of(filename))
+        return any(
+            name in ("any", *self._platforms) or (linux and linux.fullmatch(name)) for name in platforms
+        )
 
     @property
     def _system(self) -> str:

@@ -1,23 +1,25 @@
 """Locking for a host whose glibc is not known, as with `--gpu` or pasted nvidia-smi text.
 
-Such a lock should install on an old system, but not at the price of an old release of what was asked for.
-So PyPI's side is solved for a recent glibc, and then made to fit the old one wherever that costs nothing.
+The lock is for the oldest glibc in wide use. A recent one is tried only where that has no solution.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+
+from packaging.version import Version
 
 from provisioner.findings import Finding
 from provisioner.host.model import Host
-from provisioner.lock.overlap import overlaps
-from provisioner.lock.pypi_solver import EVERYTHING, PypiJob, PypiSolver
+from provisioner.lock.model import LockedPackage
+from provisioner.lock.newest import newest_of, offers_for
+from provisioner.lock.pypi_solver import EVERYTHING, PypiJob
+from provisioner.lock.solvers import Solvers
 from provisioner.lock.target import glibc_needed
 from provisioner.lock.unsolvable import Unsolvable
 from provisioner.lock.wheels_first import PypiSolution
-from provisioner.matrix.tables import Matrix
+from provisioner.resolve.wording import listed
 from provisioner.versions import Dotted
 
 _RECENT_GLIBC = Dotted.parse("2.35")  # Ubuntu 22.04's
@@ -28,30 +30,34 @@ def likely_glibc(hosts: Sequence[Host]) -> Dotted | None:
     return min((host.glibc or _RECENT_GLIBC for host in hosts if host.build_os == "linux"), default=None)
 
 
-def fitted_to(
-    glibc: Dotted,
-    job: PypiJob,
-    solution: PypiSolution,
-    asked: Collection[str],
-    solver: PypiSolver,
-    matrix: Matrix,
-) -> tuple[PypiJob, PypiSolution, tuple[Finding, ...]]:
-    """The same releases of `asked` for that older glibc; or else `solution` itself, with a warning."""
-    demanding = [package for package in solution.packages if (glibc_needed([package]) or glibc) > glibc]
-    if not demanding:
-        return job, solution, ()
-    older = replace(job, target=replace(job.target, glibc=glibc))
-    pins = [f"{p.name}=={p.version}" for p in solution.packages if p.name in asked and not p.is_git]
+def needs_newer(assumed: Dotted, packages: Sequence[LockedPackage]) -> Iterator[Finding]:
+    """Warn of the packages that need a newer glibc than the one assumed."""
+    if demanding := [package for package in packages if (glibc_needed([package]) or assumed) > assumed]:
+        names, needed = listed(f"{each.name} {each.version}" for each in demanding), glibc_needed(demanding)
+        message = f"the target's glibc is not known, and {needed} is needed for {names}"
+        hint = "`ldd --version` on the target shows its glibc; give that with --glibc"
+        yield Finding("glibc-assumed", "warning", message, hint)
+
+
+def newer_would_give(
+    recent: Dotted, job: PypiJob, solution: PypiSolution, asked: Collection[str], solvers: Solvers
+) -> Iterator[Finding]:
+    """Warn of the packages of `asked` that only the assumed glibc holds back."""
+    newer = replace(job, target=replace(job.target, glibc=recent))
+    if not solution.offers or not solution.behind(newest_of(offers_for(newer, asked, (), solvers))):
+        return
     wheels = [package.name for package in solution.packages if not package.is_source]
-    with suppress(Unsolvable):
-        packages = solver.solve(
-            replace(older, constraints=(*job.constraints, *pins)),
-            wheels if solution.builder else EVERYTHING,
-            solution.builder,
+    try:
+        packages = solvers.pypi.solve(newer, wheels if solution.builder else EVERYTHING, solution.builder)
+    except Unsolvable:
+        return
+    gains = solution.behind({each.name: Version(each.version) for each in packages if each.name in asked})
+    needed = glibc_needed(packages)
+    if gains and needed and job.target.glibc and needed > job.target.glibc:
+        held = listed(f"{name} {solution.versions[name]}" for name in gains)
+        message = (
+            f"the target's glibc is not known, so the lock is for {job.target.glibc}, with {held}\n"
+            f"glibc {needed} would give {listed(f'{name} {version}' for name, version in gains.items())}"
         )
-        if len(overlaps(packages, matrix)) <= len(overlaps(solution.packages, matrix)):
-            return older, replace(solution, packages=packages), ()
-    names = ", ".join(f"{package.name} {package.version}" for package in demanding)
-    message = f"the target's glibc is not known, and {glibc_needed(demanding)} is needed for {names}"
-    hint = f'for an older system, give the host `glibc: "{glibc}"` in provision.yaml and lock again'
-    return job, solution, (Finding("glibc-assumed", "warning", message, hint),)
+        hint = f"if the target has {needed} or later: provision lock --glibc {needed} --upgrade"
+        yield Finding("glibc-holds-back", "warning", message, hint)

@@ -15,7 +15,19 @@ from provisioner.matrix.tables import Matrix, Table
 from provisioner.storage.fields import Fields, one_of
 from provisioner.versions import Dotted, KernelTarget
 
-_COLUMNS = ("package", "framework", "version", "for", "accepts", "cuda", "sass", "ptx", "evidence")
+_COLUMNS = (
+    "package",
+    "framework",
+    "version",
+    "for",
+    "accepts",
+    "cuda",
+    "sass",
+    "ptx",
+    "last_python",
+    "conda_forge",
+    "evidence",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,6 +40,8 @@ class Companion:
     cuda: Dotted | None  # of its Linux wheel on PyPI
     sass: tuple[KernelTarget, ...]  # empty when it follows the framework's
     ptx: tuple[KernelTarget, ...]
+    last_python: Dotted | None  # of its wheels, where the framework has a newer one
+    on_conda_forge: SpecifierSet | None  # no release outside this range is there
     evidence: Evidence
 
 
@@ -63,6 +77,8 @@ def _parse(document: Fields) -> Iterator[Companion]:
             cuda=at("cuda").optional("cuda", cells.dotted),
             sass=at("sass").optional("sass", cells.kernel_targets) or (),
             ptx=at("ptx").optional("ptx", cells.kernel_targets) or (),
+            last_python=at("last_python").optional("last_python", cells.dotted),
+            on_conda_forge=at("conda_forge").optional("conda_forge", cells.specifier),
             evidence=at("evidence").required("evidence", cells.evidence),
         )
 

@@ -15,6 +15,12 @@ from provisioner.resolve.request import CONDA_NAME
 from provisioner.storage.fields import one_of
 from provisioner.versions import Dotted
 
+# Majors have one digit up to CUDA 9, so `92` is 9.2 and `12` is 12.
+_CUDA = re.compile(
+    r"(?:==?|\+)?(?:(?:cudatoolkit|cuda|cu)[ _=-]*)?v?([12][0-9]|[3-9])"
+    r"(?:[._,-]?(?:([0-9])|[x*])(?:\.(?:[0-9]+|[x*]))*)?"
+)
+
 
 def python_version(text: str) -> Dotted:
     match = re.fullmatch(r"(?:==?)?([23](?:\.[0-9]{1,2}){0,2})(?:\.\*)?", text.strip())
@@ -51,9 +57,19 @@ def file_hash(text: str) -> str:
 
 
 def cuda_version(text: str) -> Dotted:
-    """`12`, `12.6`, `12.6.3` or `cu126`."""
-    text = re.sub(r"^cu([0-9]{1,2})([0-9])$", r"\1.\2", text.strip().lower())
-    return Dotted.parse(re.sub(r"\.[x*]$", "", text)).first(2)
+    """`12`, `12.6.3`, `12.x`, or a tag such as `cu12`, `cu126`, `cuda12x` or `cuda-12-6`."""
+    match = _CUDA.fullmatch(text.strip().lower())
+    if not match:
+        raise ValueError(f"expected a CUDA version such as 12 or 12.6, got {text!r}")
+    return Dotted.parse(".".join(filter(None, match.groups())))
+
+
+def glibc_version(text: str) -> Dotted:
+    """`2.35`, also as a distribution numbers its package: `2.35-0ubuntu3`."""
+    match = re.fullmatch(r"(?:glibc[ -]?)?(2\.[0-9]{1,2})(?:[.-][\w.+~-]+)?", text.strip().lower())
+    if not match:
+        raise ValueError(f"expected a glibc version such as 2.35, as `ldd --version` shows it, got {text!r}")
+    return Dotted.parse(match[1])
 
 
 def day(text: str) -> date:

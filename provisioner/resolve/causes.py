@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations
 
 from packaging.version import Version
@@ -11,6 +12,7 @@ from provisioner.findings import Finding
 from provisioner.matrix import cells
 from provisioner.matrix.builds import Build
 from provisioner.matrix.releases import releases_of
+from provisioner.resolve.addons import AddonWish, addon_wishes, loading_cuda, too_old_gpus, toolkit_for_addons
 from provisioner.resolve.candidates import (
     Candidate,
     asked_builds,
@@ -19,8 +21,9 @@ from provisioner.resolve.candidates import (
     ranked_candidates,
 )
 from provisioner.resolve.catalogue import published
-from provisioner.resolve.companions import mismatched_companion, pinned_rows
+from provisioner.resolve.companions import mismatched_companion, missing_at_source, pinned_rows
 from provisioner.resolve.conditions import backend_of, conditions_of, is_asked_for
+from provisioner.resolve.constraints import fatal_conflicts
 from provisioner.resolve.explain import note_on
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.pythons import python_text
@@ -73,6 +76,14 @@ def _causes(wish: Wish, problem: Problem) -> Iterator[Finding]:
     running = [each.build for each in found if not each.verdict.errors]
     if unmet in _CONTRADICTIONS:
         yield _contradiction(builds[0], wish, problem)
+    elif unmet == "breakage":
+        for conflict, release in fatal_conflicts(builds[0], wish, problem):
+            hint = (
+                f"ask for `{conflict.row.constraint}` instead"
+                if conflict.pins[0].text in problem.request.conda
+                else None
+            )
+            yield _refusal(conflict.row.code, conflict.about(release), wish, hint=hint)
     elif unmet and running:
         yield _unmet(unmet, running, wish, problem)
         if unmet == "cuda":
@@ -109,7 +120,7 @@ def _not_published(wish: Wish, problem: Problem) -> Finding:
     if has_cpu_build or (note and note.gpu_only):
         code = "windows-unsupported" if note and targets.os == "windows" else "cpu-build"
         headline = f"{wish.text} has no GPU build for {targets.platform}"
-        hint = note.advice if note else "--cpu takes the CPU build"
+        hint = note.advice if note else None
         return _refusal(code, headline, wish, *([note.reason] if note else []), hint=hint)
     if note:
         return _refusal("build-not-published", f"no build of {wish.text} is known", wish, note.reason)
@@ -125,7 +136,7 @@ def _not_published(wish: Wish, problem: Problem) -> Finding:
 
 
 def _contradiction(build: Build, wish: Wish, problem: Problem) -> Finding:
-    package = mismatched_companion(build, wish, problem.matrix)
+    package = mismatched_companion(build, wish, problem.request.allow, problem.matrix)
     if package is None:
         headline = f"{wish.text} does not go with jaxlib{wish.backend}"
         code = (
@@ -155,6 +166,11 @@ def _unmet(name: str, running: Sequence[Build], wish: Wish, problem: Problem) ->
         asked = python_text(request) or f"of {request.as_of}"
         headline = f"{wish.text} has no build for Python {asked}"
         return _refusal("python-unsupported", headline, wish, f"those that run here are for Python {pythons}")
+    if name == "companion source" and (row := missing_at_source(running[0], wish, problem.matrix)):
+        headline = (
+            f"{named(running[0])} would come from conda-forge, which has no {row.package} {row.version}"
+        )
+        return _refusal("source-excluded", headline, wish)
     if name == "source":
         return _not_in_sources(running, wish, problem)
     asked_cuda = listed(
@@ -230,3 +246,30 @@ def _cannot_share(best: Sequence[Candidate], problem: Problem) -> Finding:
         f"{named(found.build)} is for Python {cells.pythons_text(found.build.pythons)}" for found in best
     )
     return Finding("python-unsupported", "error", "\n".join([headline, *lines]))
+
+
+def addon_refusals(problem: Problem) -> tuple[Finding, ...]:
+    """A package that no framework's build can make run on these GPUs."""
+    addons = () if problem.request.cpu else addon_wishes(problem)
+    found = [
+        _addon_refusal(addon, objection)
+        for addon in addons
+        for objection in too_old_gpus(addon, problem.targets)
+    ]
+    alone = all(wish.cpu for wish in problem.wishes.frameworks) and loading_cuda(problem)
+    if alone and not found and toolkit_for_addons(alone, problem) is None:
+        gpus = listed(gpu.label for gpu in problem.targets.gpus)
+        message = f"no CUDA that {listed(addon.spec.text for addon in alone)} can load runs on {gpus}"
+        found.append(
+            Finding("addon-mismatch", "error", message, "ease the pins or --cuda, or upgrade the driver")
+        )
+    return tuple(found)
+
+
+def _addon_refusal(addon: AddonWish, objection: Objection) -> Finding:
+    spec = addon.spec
+    origin = f"\n{spec.text} comes from {spec.origin}" if spec.origin else ""
+    finding = objection.about(f"{spec.text} does not run")
+    return replace(
+        finding, message=finding.message + origin, hint=f"leave {spec.name} out, or use a newer GPU"
+    )

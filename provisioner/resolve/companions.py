@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from packaging.specifiers import SpecifierSet
@@ -10,22 +10,30 @@ from packaging.version import Version
 
 from provisioner.matrix.builds import Build
 from provisioner.matrix.companions import Companion, companions_of
-from provisioner.matrix.packages import families
 from provisioner.matrix.tables import Matrix
 from provisioner.resolve.rules import Objection, code_for, no_kernels
 from provisioner.resolve.targets import Targets
 from provisioner.resolve.wishes import Wish, exact_pin
 
 
-def mismatched_companion(build: Build, wish: Wish, matrix: Matrix) -> str | None:
+def mismatched_companion(build: Build, wish: Wish, allow: Collection[str], matrix: Matrix) -> str | None:
     """A companion whose pin rules this release out.
 
-    Keras declares no TensorFlow, so where the user has pinned both, the pair stands and gets a caveat.
+    Keras declares no TensorFlow, so a pair that the user has pinned and allowed stands, with a caveat.
     """
-    bound = families(matrix)[wish.framework].companions
     for package, versions in wish.companions.items():
-        if (package in bound or not wish.versions) and not goes_with(build, package, versions, matrix):
+        stands = package in wish.unbound and wish.versions and (package in allow or wish.framework in allow)
+        if not (stands or goes_with(build, package, versions, matrix)):
             return package
+    return None
+
+
+def missing_at_source(build: Build, wish: Wish, matrix: Matrix) -> Companion | None:
+    """A companion that has to come from conda-forge with this build, and that is known not to be there."""
+    for package, versions in wish.companions.items() if build.source == "conda-forge" else ():
+        row = companion_for(build, package, versions, matrix)
+        if row and row.on_conda_forge and row.version not in row.on_conda_forge:
+            return row
     return None
 
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from packaging.version import Version
 
 from provisioner.matrix.builds import Build
-from provisioner.resolve.companions import mismatched_companion
+from provisioner.resolve.companions import mismatched_companion, missing_at_source
+from provisioner.resolve.constraints import conflicts_of, unbroken_pythons
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.pythons import python_text
 from provisioner.resolve.request import Request
@@ -30,6 +31,7 @@ def conditions_of(wish: Wish, problem: Problem) -> tuple[Condition, ...]:
     """In the order in which a refusal looks for its cause."""
     request, matrix = problem.request, problem.matrix
     names_a_variant = bool(wish.label or (request.cuda and request.cuda.parts[1:]))
+    fatal = [conflict for conflict in conflicts_of(problem) if conflict.refused]
     return (
         Condition(
             "backend",
@@ -39,7 +41,12 @@ def conditions_of(wish: Wish, problem: Problem) -> tuple[Condition, ...]:
         Condition(
             "companions",
             f"does not go with {listed(f'{name}{pin}' for name, pin in wish.companions.items() if pin)}",
-            lambda build: mismatched_companion(build, wish, matrix) is None,
+            lambda build: mismatched_companion(build, wish, request.allow, matrix) is None,
+        ),
+        Condition(
+            "breakage",
+            f"breaks with {listed(pin.text for conflict in fatal for pin in conflict.pins)}",
+            lambda build: not fatal or _is_unbroken(build, wish, problem),
         ),
         Condition(
             "date",
@@ -58,6 +65,11 @@ def conditions_of(wish: Wish, problem: Problem) -> tuple[Condition, ...]:
             lambda build: bool(problem.pythons(build.pythons)),
         ),
         Condition("source", "not among the sources allowed", lambda build: build.source in request.sources),
+        Condition(
+            "companion source",
+            f"conda-forge lacks its {listed(wish.companions, 'or')}",
+            lambda build: missing_at_source(build, wish, matrix) is None,
+        ),
     )
 
 
@@ -69,6 +81,12 @@ def backend_of(build: Build) -> Version:
     """The version of a build's compiled half."""
     found = next(filter(None, map(_BACKEND.match, build.requires)), None)
     return Version(found[1]) if found else build.version
+
+
+def _is_unbroken(build: Build, wish: Wish, problem: Problem) -> bool:
+    """On some Python that the request allows. A build that has none of those fails another condition."""
+    unbroken = unbroken_pythons(build, wish, problem)
+    return any(python in unbroken for python in problem.pythons(build.pythons) or build.pythons)
 
 
 def _has_cuda(build: Build, wish: Wish, request: Request) -> bool:

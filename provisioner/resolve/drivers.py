@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+from provisioner.matrix.builds import Build
 from provisioner.matrix.tables import Matrix
 from provisioner.matrix.toolkits import TOOLKITS, Toolkit
+from provisioner.resolve.plan import Plan
 from provisioner.resolve.targets import TargetGpu
 from provisioner.versions import Capability, Dotted
 
@@ -38,6 +40,23 @@ def driver_needed(cuda: Dotted, numbering: str, matrix: Matrix, *, for_ptx: bool
     toolkit = nearest_toolkit(matrix, cuda)
     own = toolkit.driver[numbering]
     return own if for_ptx else min(own, toolkit.floor.get(numbering, own))
+
+
+def channel_needed(build: Build, matrix: Matrix) -> str | None:
+    """The channel that has the build's CUDA, where conda-forge does not."""
+    if build.cuda is None or build.libraries != "conda" or build.source == "conda-forge":
+        return None
+    channel = nearest_toolkit(matrix, build.cuda).conda_toolkit
+    return None if channel == "conda-forge" else channel
+
+
+def needs_newest_drivers(plan: Plan, matrix: Matrix) -> bool:
+    """Whether a plan is for the newest major of CUDA, although drivers before that drive its GPUs."""
+    newest = max(toolkit.cuda.major for toolkit in matrix.rows(TOOLKITS))
+    older = [toolkit for toolkit in matrix.rows(TOOLKITS) if toolkit.cuda.major < newest]
+    first = min(toolkit.driver["linux"].major for toolkit in matrix.rows(TOOLKITS) if toolkit not in older)
+    is_older_gpu = any(gpu in toolkit.capabilities for gpu in plan.capabilities for toolkit in older)
+    return bool(plan.min_driver and plan.min_driver.major >= first and is_older_gpu)
 
 
 def first_driver_for(capabilities: Iterable[Capability], numbering: str, matrix: Matrix) -> list[Dotted]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from provisioner.findings import Finding
@@ -66,6 +66,25 @@ def held_back(stack: Stack, problem: Problem) -> Iterator[Finding]:
             yield Finding("release-held-back", "info", f"{named(rival.build)} was passed over: {reason}")
         elif build.cuda and (note := _note_on_newer(member, problem)):
             yield Finding("release-held-back", "info", note.reason, note.advice)
+
+
+def held_by_glibc(stack: Stack, problem: Problem) -> Iterator[Finding]:
+    """What a newer glibc would give. The newest release often fails another rule first, which hides this."""
+    glibc = problem.targets.glibc
+    newer = (
+        build
+        for member in stack.members
+        for build in asked_builds(member.wish, problem)
+        if build.version > member.build.version
+    )
+    needed = max((build.min_glibc for build in newer if build.min_glibc), default=None)
+    if not (glibc and needed and glibc < needed):
+        return
+    better = next(stacks_for(problem.on(replace(problem.targets, glibc=needed))), None)
+    pairs = zip(stack.members, better.members, strict=True) if better else ()
+    if better and any(own.build.version < other.build.version for own, other in pairs):
+        needed = max(member.build.min_glibc or glibc for member in better.members)
+        yield Finding("release-held-back", "info", f"glibc is {glibc}; {needed} would give {better.text}")
 
 
 def note_on(wish: Wish, problem: Problem) -> ReleaseNote | None:

@@ -12,11 +12,11 @@ from provisioner.host.model import Host
 from provisioner.matrix.builds import Build
 from provisioner.matrix.tables import Matrix
 from provisioner.resolve.candidates import asked_builds, closest_to_running, examined
+from provisioner.resolve.causes import addon_refusals
 from provisioner.resolve.conditions import conditions_of
 from provisioner.resolve.installed import judge
 from provisioner.resolve.plan import Plan
 from provisioner.resolve.problem import Problem
-from provisioner.resolve.refusal import addon_refusals, stack_text
 from provisioner.resolve.request import Request
 from provisioner.resolve.stacks import Stack, stacks_for, with_workable_python
 from provisioner.resolve.targets import Targets, hosts_by_targets, merged, obstacles
@@ -139,9 +139,9 @@ class _Fleet:
         lines = [f"{names} {hold} the others at {wish.framework} {chosen.version}"]
         errors = {error.code: error for error in reversed(rival.verdict.errors)}
         lines += (error.about(named(rival.build)).message for error in errors.values())
-        hints = [f"without {they}, the others get {stack_text(without)}"]
+        hints = [f"without {they}, the others get {without.text}"]
         if upgraded and _releases(upgraded) > _releases(stack):
-            hints.insert(0, f"with a newer driver on {they}, all get {stack_text(upgraded)}")
+            hints.insert(0, f"with a newer driver on {they}, all get {upgraded.text}")
         return Finding("host-holds-back", "info", "\n".join(lines), "\n".join(hints))
 
     def _count(self, kinds: Sequence[Targets]) -> int:

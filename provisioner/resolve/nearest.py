@@ -2,81 +2,101 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from provisioner.matrix.builds import Build
+from provisioner.matrix.packages import families
 from provisioner.resolve.candidates import Candidate, ranked_candidates
 from provisioner.resolve.catalogue import bound_of, published
-from provisioner.resolve.companions import companion_for, goes_with
-from provisioner.resolve.conditions import conditions_of, is_asked_for
+from provisioner.resolve.companions import companion_for, pinned_rows
+from provisioner.resolve.conditions import backend_of, conditions_of, is_asked_for
+from provisioner.resolve.edits import Edit, edited, edits_for
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.request import Request, Spec
-from provisioner.resolve.stacks import Stack, combined, stacks_for
+from provisioner.resolve.stacks import Stack, combined, stacks_for, with_workable_python
 from provisioner.resolve.wishes import Wish
+
+_MOST_TRIED = 20
 
 
 @dataclass(frozen=True)
 class Nearest:
     request: Request  # resolves to `stack`
-    specs: tuple[Spec, ...]  # those of `request` that are about frameworks
+    edits: tuple[Edit, ...]  # of the requirements; the options may differ too
     stack: Stack
 
 
-def nearest_to(problem: Problem) -> Nearest | None:
+def nearest_to(problem: Problem, suits: Callable[[Stack, Problem], bool] = lambda *_: True) -> Nearest | None:
     """Versions, CUDA, Python and the date may change. The sources and the other packages do not."""
     wishes = problem.wishes.frameworks
     if not wishes:
         return None
-    unpinned = [spec for wish in wishes for spec in _specs(wish, None, problem)]
-    loose = problem.asking(
-        replace(_with_specs(problem, unpinned), cuda=None, python=None, python_range=None, as_of=None)
-    )
+    loose = _unpinned(problem)
     rankings = [
-        _by_distance(list(ranked_candidates(free, loose)), wish, problem)
+        _by_distance(
+            [each for each in ranked_candidates(free, loose) if suits(Stack((each,)), loose)], wish, problem
+        )
         for wish, free in zip(wishes, loose.wishes.frameworks, strict=True)
     ]
-    stack = next(combined(rankings, loose), None)
-    if stack is None:
-        return None
-    builds = [member.build for member in stack.members]
-    specs = tuple(spec for pair in zip(wishes, builds, strict=True) for spec in _specs(*pair, problem))
-    for request in _loosened(_with_specs(problem, specs), builds):
-        if found := next(stacks_for(problem.asking(request)), None):
-            return Nearest(request, specs, found)
+    for stack in islice(combined(rankings, loose), _MOST_TRIED):
+        builds = [member.build for member in stack.members]
+        edits = tuple(edit for pair in zip(wishes, builds, strict=True) for edit in _repinned(*pair, problem))
+        for request in _loosened(edited(problem.request, edits), builds):
+            asking = with_workable_python(problem.asking(request))
+            if found := next((each for each in stacks_for(asking) if suits(each, asking)), None):
+                return Nearest(request, edits, found)
     return None
 
 
-def _with_specs(problem: Problem, specs: Sequence[Spec]) -> Request:
-    wishes = problem.wishes
-    replaced = {spec for wish in wishes.frameworks for spec in wish.specs}
+def _unpinned(problem: Problem) -> Problem:
+    wishes, anything = problem.wishes, SpecifierSet()
+    pins = {spec for wish in wishes.frameworks for spec in wish.specs}
+    free = (
+        replace(
+            wish,
+            specs=(),
+            versions=anything,
+            label=None,
+            backend=anything,
+            companions=dict.fromkeys(wish.companions, anything),
+        )
+        for wish in wishes.frameworks
+    )
     return replace(
-        problem.request,
-        packages=(*specs, *wishes.others),
-        constraints=tuple(spec for spec in wishes.constraints if spec not in replaced),
-        overrides=tuple(spec for spec in wishes.overrides if spec not in replaced),
+        problem,
+        request=replace(problem.request, cuda=None, python=None, python_range=None, as_of=None),
+        wishes=replace(
+            wishes,
+            frameworks=tuple(free),
+            constraints=tuple(spec for spec in wishes.constraints if spec not in pins),
+            overrides=tuple(spec for spec in wishes.overrides if spec not in pins),
+            pythons=None,
+        ),
     )
 
 
-def _specs(wish: Wish, build: Build | None, problem: Problem) -> Iterator[Spec]:
-    """The wish again, for `build`, or for any release."""
-    apart = wish.cpu and problem.targets.gpus and not problem.request.cpu
-    extras = ",".join([*wish.extras, "cpu"] if apart else wish.extras)
-    yield Spec.parse(
-        wish.framework + (f"[{extras}]" if extras else "") + (f"=={build.version}" if build else "")
-    )
-    for package, versions in wish.companions.items():
-        if build is None or not versions:
-            yield Spec.parse(package)
+def _repinned(wish: Wish, build: Build, problem: Problem) -> Iterator[Edit]:
+    """The edits that make the wish ask for `build`. What has no pin gets none, but for the framework."""
+    family = families(problem.matrix)[wish.framework]
+    own = [spec for spec in wish.specs if spec.name in (family.framework, *family.cpu)]
+    for spec in wish.specs:
+        if not (spec.requirement.specifier or spec in own):
             continue
-        if not goes_with(build, package, versions, problem.matrix):
-            row = companion_for(build, package, SpecifierSet(), problem.matrix)
-            versions = SpecifierSet(f"=={row.version}" if row else "")
-        yield Spec.parse(f"{package}{versions}")
+        version: Version | None = build.version if spec in own else backend_of(build)
+        if spec.name in wish.companions:
+            pinned = spec.versions if pinned_rows(problem.matrix, spec.name, spec.versions) else None
+            row = companion_for(build, spec.name, pinned, problem.matrix) if pinned else None
+            row = row or companion_for(build, spec.name, SpecifierSet(), problem.matrix)
+            version = row.version if row else None
+        label = "+cpu" if str(spec.requirement.specifier).lower().endswith("+cpu") else ""
+        yield from edits_for(spec, f"=={version}{label}" if version else "", problem)
+    if not own:
+        yield Edit(None, Spec.parse(f"{wish.framework}=={build.version}"))
 
 
 def _by_distance(running: Sequence[Candidate], wish: Wish, problem: Problem) -> list[Candidate]:

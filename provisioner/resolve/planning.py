@@ -9,8 +9,8 @@ from provisioner.matrix.python_limits import limits_on
 from provisioner.resolve.addons import loading_cuda, toolkit_for_addons
 from provisioner.resolve.constraints import constraints_for
 from provisioner.resolve.cudnn import accepted_cudnns, has_code_for
-from provisioner.resolve.drivers import driver_needed, first_driver_for, nearest_toolkit
-from provisioner.resolve.explain import held_back
+from provisioner.resolve.drivers import channel_needed, driver_needed, first_driver_for
+from provisioner.resolve.explain import held_back, held_by_glibc
 from provisioner.resolve.plan import Plan
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.requirements import requirements_of
@@ -23,7 +23,7 @@ def plan_of(stack: Stack, problem: Problem) -> Plan:
     targets = problem.targets
     cuda = stack.cuda or _cuda_for_addons(problem)
     wanted = requirements_of(stack, cuda, problem)
-    constraints = constraints_for(wanted.releases, problem)
+    constraints = constraints_for(wanted.releases, stack.pythons(problem), problem)
     builds = tuple(member.build for member in stack.members)
     min_driver = _min_driver(stack, cuda, problem) if cuda else None
     on_gpu = bool(cuda) or not (stack.members or problem.request.cpu)
@@ -59,6 +59,7 @@ def plan_of(stack: Stack, problem: Problem) -> Plan:
                 *_cudnn_held(stack, problem),
                 *_python_limits(stack, problem),
                 *held_back(stack, problem),
+                *held_by_glibc(stack, problem),
                 *_driver_assumed(min_driver, problem),
                 *problem.wishes.findings,
             ]
@@ -94,10 +95,7 @@ def _min_driver(stack: Stack, cuda: Dotted, problem: Problem) -> Dotted:
 
 def _channel_needed(stack: Stack, problem: Problem) -> Iterator[Finding]:
     for build in (member.build for member in stack.members):
-        if build.cuda is None or build.libraries != "conda" or build.source == "conda-forge":
-            continue
-        channel = nearest_toolkit(problem.matrix, build.cuda).conda_toolkit
-        if channel and channel != "conda-forge":
+        if channel := channel_needed(build, problem.matrix):
             given = bool(problem.request.channels)
             yield Finding(
                 "channel-needed",

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from provisioner.errors import NoCompatibleStack
 from provisioner.findings import Finding, ranked
 from provisioner.host.model import Gpu, Host
+from provisioner.matrix.breakages import Breakage
 from provisioner.matrix.builds import Build
 from provisioner.matrix.drivers import GENERATIONS
 from provisioner.matrix.tables import Matrix
+from provisioner.resolve.causes import addon_refusals
 from provisioner.resolve.explain import PassedOver, passed_over, with_newest_drivers
 from provisioner.resolve.nearest import nearest_to
+from provisioner.resolve.offers import breaking_pins
 from provisioner.resolve.plan import ChosenBuild, Plan
 from provisioner.resolve.planning import plan_of
 from provisioner.resolve.problem import Problem
-from provisioner.resolve.refusal import addon_refusals, refusal_of
-from provisioner.resolve.request import Request
+from provisioner.resolve.refusal import NextSteps, refusal_of
+from provisioner.resolve.request import Request, Spec
 from provisioner.resolve.stacks import stacks_for, with_workable_python
 from provisioner.resolve.targets import mixed_platforms, obstacles, targets_of
 from provisioner.versions import Capability
@@ -31,6 +35,7 @@ class Resolution:
     findings: tuple[Finding, ...]
     nearest: tuple[ChosenBuild, ...] = ()  # of a refusal: the closest stack that runs
     nearest_request: Request | None = None  # the request, changed just enough to resolve to `nearest`
+    next_steps: NextSteps = field(default_factory=NextSteps)  # of a refusal: what its hint says
 
     @property
     def status(self) -> Status:
@@ -47,6 +52,18 @@ class Resolution:
             "builds": [build.to_json() for build in plan.chosen] if plan else [],
             "nearest": [build.to_json() for build in self.nearest],
         }
+
+
+class Refused(NoCompatibleStack):
+    """The resolver's refusal, with its offers, so that the command line can repeat them as commands."""
+
+    next_steps = NextSteps()
+
+    @classmethod
+    def of(cls, resolution: Resolution) -> Refused:
+        error = cls.from_findings(resolution.findings, resolution.to_json())
+        error.next_steps = resolution.next_steps
+        return error
 
 
 @dataclass(frozen=True)
@@ -75,11 +92,13 @@ def resolve(
     if plan := next(_plans(problem), None):
         return Resolution(plan=plan, findings=ranked([*plan.findings, *doubts, *_left_open(plan, request)]))
     nearest = nearest_to(problem)
+    causes, next_steps = refusal_of(problem, nearest)
     return Resolution(
         plan=None,
-        findings=ranked([*refusal_of(problem, nearest), *doubts, *problem.wishes.findings]),
+        findings=ranked([*causes, *doubts, *problem.wishes.findings]),
         nearest=nearest.stack.chosen if nearest else (),
         nearest_request=nearest.request if nearest else None,
+        next_steps=next_steps,
     )
 
 
@@ -101,6 +120,11 @@ def explain(request: Request, hosts: Sequence[Host], matrix: Matrix) -> Explanat
     return Explanation(
         tuple(passed_over(stack, problem)), plan_of(upgraded, problem) if upgraded and gains else None
     )
+
+
+def fatal_pins(request: Request, hosts: Sequence[Host], matrix: Matrix) -> dict[Spec, Breakage]:
+    """The pins that are known to break a release which the request asks for."""
+    return breaking_pins(Problem.of(request, targets_of(hosts, matrix), matrix))
 
 
 def capabilities_that_run(request: Request, host: Host, matrix: Matrix) -> tuple[Capability, ...]:

@@ -14,10 +14,12 @@ from provisioner.matrix.cudnn import Cudnn
 from provisioner.matrix.nccl import nccl_of
 from provisioner.matrix.tables import Matrix
 from provisioner.resolve.candidates import Candidate, ranked_candidates
+from provisioner.resolve.constraints import unbroken_pythons
 from provisioner.resolve.cudnn import accepts, cudnn_pin
 from provisioner.resolve.plan import ChosenBuild
 from provisioner.resolve.problem import Problem
 from provisioner.resolve.rules import Objection
+from provisioner.resolve.wording import listed, named
 from provisioner.versions import Dotted
 
 
@@ -56,8 +58,12 @@ class Stack:
             for member, pin in zip(self.members, pins, strict=True)
         )
 
+    @property
+    def text(self) -> str:
+        return listed(named(member.build) for member in self.members)
+
     def pythons(self, problem: Problem) -> tuple[Dotted, ...]:
-        offered = [frozenset(member.build.pythons) for member in self.members]
+        offered = [frozenset(unbroken_pythons(member.build, member.wish, problem)) for member in self.members]
         common = sorted(frozenset.intersection(*offered)) if offered else None
         return problem.pythons(common)
 

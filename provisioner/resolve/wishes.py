@@ -28,6 +28,10 @@ from provisioner.versions import Dotted
 _DEVICE_EXTRA = re.compile(r"(and-|with-)?cuda.*|gpu|cpu")
 
 
+class Dependency(Spec):
+    """A requirement that comes from a package, and that the user therefore cannot edit."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Wish:
     """All that was asked of one framework. No range holds a local label."""
@@ -40,6 +44,7 @@ class Wish:
     extras: tuple[str, ...]  # those that do not choose a device
     backend: SpecifierSet  # of jaxlib and its plugins
     companions: Mapping[str, SpecifierSet] = field(hash=False)
+    unbound: tuple[str, ...]  # the companions that declare no framework, so that any pair installs
 
     @property
     def pin(self) -> Version | None:
@@ -193,6 +198,7 @@ def _wish(family: Family, wanted: Sequence[Spec], bounds: Wishes, request: Reque
         cpu=cpu,
         extras=tuple(sorted(extra for extra in extras if not _is_device(extra))),
         backend=versions_of(backend),
+        unbound=tuple(spec.name for spec in companions if spec.name not in family.companions),
         companions={
             spec.name: versions_of(same for same in companions if same.name == spec.name)
             for spec in companions

@@ -290,11 +290,27 @@ class TestUnknownGlibc:
         assert "glibc-assumed" not in lock().codes
         assert workspace.pins == {"server": "5.0", "grammar": "1.0"}
 
-    def test_what_was_asked_for_is_not_made_old_by_a_guess(self, lock, workspace, registries):
+    def test_an_older_release_is_taken_and_the_hint_gives_the_newer(self, lock, workspace, registries):
         registries.wheel("server", "4.0", "grammar")
         registries.wheel("server", "5.0", "grammar>=2")
-        assert "glibc-assumed" in lock().codes
+        told = next(found for found in lock().json["findings"] if found["code"] == "glibc-holds-back")
+        assert workspace.pins == {"server": "4.0", "grammar": "1.0"}
+        assert "glibc 2.31 would give server 5.0" in told["message"]
+        workspace(*told["hint"].partition(": provision ")[2].split())
         assert (workspace.pins["server"], str(workspace.locked.min_glibc)) == ("5.0", "2.31")
+
+    def test_an_older_wheel_is_taken_before_a_newer_source(self, lock, workspace, registries):
+        registries.wheel("server", "4.0", tag=f"py3-none-{LINUX_WHEEL}")
+        registries.wheel("server", "5.0", tag=self.RECENT)
+        registries.sdist("server", "5.0")
+        assert "glibc-holds-back" in lock().codes
+        assert workspace.pins == {"server": "4.0"}
+
+    def test_a_newer_glibc_is_taken_where_no_release_has_an_older_wheel(self, lock, workspace, registries):
+        registries.wheel("server", "5.0", tag=self.RECENT)
+        registries.sdist("server", "5.0", fails=True)
+        assert "glibc-assumed" in lock().codes
+        assert str(workspace.locked.min_glibc) == "2.31"
 
     def test_the_wheel_that_needs_the_least_is_taken(self, lock, workspace, registries):
         registries.wheel("server", "5.0", tag=self.RECENT)
@@ -302,14 +318,10 @@ class TestUnknownGlibc:
         lock()
         assert str(workspace.locked.min_glibc) == "2.31"
 
-    def test_the_warnings_hint_gives_a_lock_for_the_old_system(self, lock, workspace, registries):
-        registries.wheel("server", "4.0", "grammar")
+    def test_a_glibc_that_is_given_is_never_exceeded(self, lock, workspace, registries):
         registries.wheel("server", "5.0", "grammar>=2")
         lock()
-        manifest = workspace.root / "provision.yaml"
-        manifest.write_text(manifest.read_text().replace("    arch:", '    glibc: "2.28"\n    arch:'))
-        workspace("lock")
-        assert workspace.pins == {"server": "4.0", "grammar": "1.0"}
+        assert workspace("lock", "--glibc", "2.28", "--json", expect=3).codes == ["unsolvable"]
 
 
 def test_a_wheel_overwritten_on_a_mirror_is_read_again(workspace, registries):

@@ -136,7 +136,8 @@ companions and add-ons:
   - {ask: keras==2.2.4, host: T4, gives: tensorflow 1.13.2 10.0, notes: framework-implied}
   - {ask: keras jax, host: A100 @ 580.95.05, gives: jax 0.12.1 13.0}
   - {ask: tensorflow keras==2.2.4, host: T4, gives: tensorflow 1.13.2 10.0}
-  - {ask: tensorflow==2.3.0 keras==2.3.1, host: T4, gives: tensorflow 2.3.0 10.1, caveats: keras-mismatch}
+  - {ask: tensorflow==2.3.0 keras==2.3.1, host: T4, refused: keras-mismatch}
+  - {ask: tensorflow==2.3.0 keras==2.3.1, host: T4, with: {allow: keras}, gives: tensorflow 2.3.0 10.1, caveats: keras-mismatch}
   - {ask: jax==0.4.30 jaxlib==0.4.23, host: T4, refused: jax-too-new, nearest: jax 0.4.30 12.1}
   - {ask: torch==2.8.0 xformers, host: V100, refused: arch-dropped, nearest: torch 2.7.0 12.6}
   - {ask: torch==2.1.0 onnxruntime-gpu, host: T4, gives: torch 2.1.0 11.8}
@@ -145,7 +146,13 @@ companions and add-ons:
   - {ask: torch flash-attn, host: T4, refused: arch-dropped}
   - {ask: cupy, host: GTX 680, refused: addon-mismatch}
   - {ask: torch==1.13.1, host: T4, with: {nvcc: "yes"}, gives: torch 1.13.1 11.7, caveats: cuda-toolkit-missing}
-  - {ask: tensorflow==2.10.1 numpy==2.0.2, host: T4, gives: tensorflow 2.10.1 11.2, caveats: numpy-too-new}
+  - {ask: tensorflow==2.10.1 numpy==2.0.2, host: T4, refused: numpy-too-new, nearest: tensorflow 2.14.1}
+  - {ask: "torch<2.4 numpy>=2", host: T4, where: {os: windows}, refused: numpy-too-new}
+  - {ask: torch==1.2.0 torchvision pillow==7.0.0, host: T4, refused: pillow-too-new}
+  - {ask: "tensorflow>=2.8,<2.10,!=2.9.1,!=2.9.2,!=2.9.3 protobuf>=4.21", host: T4, refused: protobuf-too-new}
+  - {ask: torch==2.1.2 setuptools==75.0.0, host: T4, gives: torch 2.1.2, caveats: setuptools-too-new}
+  - {ask: tensorflow==2.10.1 numpy==2.0.2, host: T4, with: {allow: tensorflow}, gives: tensorflow 2.10.1 11.2, caveats: numpy-too-new}
+  - {ask: tensorflow==2.10.1 numpy==2.0.2, host: T4, with: {allow: numpy}, gives: tensorflow 2.10.1 11.2, caveats: numpy-too-new}
 
 several frameworks:
   - {ask: torch tensorflow, host: A100, with: {sources: pypi}, gives: [torch 2.10.0 12.8 9.10, tensorflow 2.20.0 12.5 9.10]}

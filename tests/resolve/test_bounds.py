@@ -8,7 +8,7 @@ from provisioner.matrix.tables import Matrix
 from provisioner.resolve.markers import applies
 from provisioner.resolve.names import with_extensions
 from provisioner.resolve.request import Request, Spec
-from provisioner.resolve.resolver import resolve
+from provisioner.resolve.resolver import plans, resolve
 from tests.support.resolving import TODAY, dotted, machine
 
 MATRIX = Matrix.load()
@@ -86,6 +86,28 @@ def test_an_override_replaces_the_pin_and_is_narrowed_to_the_build():
     resolution = answer("torch==2.0.1", overrides=specs("torch>=2.5,<2.6", "tqdm==4.1"))
     assert builds(resolution) == ["torch 2.5.1"]
     assert resolution.plan.pypi_overrides == ("torch==2.5.1", "tqdm==4.1")
+
+
+@pytest.mark.parametrize("field", ["constraints", "overrides"])
+def test_a_constraint_or_an_override_is_a_pin_against_a_breakage(field):
+    refusal = answer("torch==2.2.2", **{field: specs("numpy==2.1.0")})
+    assert (refusal.plan, refusal.findings[0].code) == (None, "numpy-too-new")
+
+
+def test_an_override_lifts_a_fatal_pin():
+    assert answer("torch==2.2.2", "numpy==2.1.0", overrides=specs("numpy<2")).status == "ok"
+
+
+def test_a_fatal_pin_rules_out_only_the_pythons_and_releases_that_it_breaks():
+    plan = answer("torch==2.2.2", "numpy>=2; python_version >= '3.12'").plan
+    assert (plan.python, "numpy<2" in plan.pypi_constraints) == (dotted("3.11"), True)
+    request = Request(packages=specs("torch<2.4", "numpy>=2"))
+    versions = {plan.chosen[0].version for plan in plans(request, [machine(MATRIX, "A100")], MATRIX)}
+    assert versions == {"2.3.0", "2.3.1"}
+
+
+def test_jax_is_kept_from_the_compiler_wheel_that_breaks_its_import():
+    assert "nvidia-cuda-nvcc-cu12<12.9" in answer("jax==0.4.35").plan.pypi_constraints
 
 
 @pytest.mark.parametrize("name", ["flash-attn", "onnxruntime-gpu==1.7.0", "keras==2.2.4", "cupy", "jax"])

@@ -14,7 +14,7 @@ READERS = {
     **dict.fromkeys(("python", "cuda", "glibc", "driver_cuda"), Dotted.parse),
     **dict.fromkeys(("cpu", "nvcc", "avx"), flag),
     "as_of": date.fromisoformat,
-    "sources": lambda text: tuple(text.split()),
+    **dict.fromkeys(("sources", "allow"), lambda text: tuple(text.split())),
 }
 
 

@@ -22,7 +22,10 @@ def test_a_refusal_names_the_gpu_the_origin_the_rule_and_the_nearest(matrix):
         "torch==1.13.1 comes from requirements.txt, line 3",
         "its CUDA 11.6 and 11.7 builds: kernels go up to sm_86",
     ]
-    assert finding.hint == "the nearest release that runs is 2.0.0 (CUDA 11.8): provision init torch==2.0.0"
+    assert finding.hint == (
+        "the nearest release that runs is 2.0.0 (CUDA 11.8): "
+        "in requirements.txt, line 3, change `torch==1.13.1` to `torch==2.0.0`"
+    )
 
 
 def test_a_driver_just_too_old_is_told_so_and_what_a_newer_one_gives(matrix):
@@ -31,7 +34,8 @@ def test_a_driver_just_too_old_is_told_so_and_what_a_newer_one_gives(matrix):
     assert message[1] == "1.4.1 (CUDA 8.0): CUDA 8.0 needs driver 367.48 or newer; 367.44 is just below it"
     assert hint == [
         "driver 525.60.13 or newer would give tensorflow 2.16.2 (CUDA 12.3); "
-        "R580 is the last branch for this GPU"
+        "R580 is the last branch for this GPU",
+        "without the GPU, tensorflow 2.22.0 (CPU) runs: give --cpu",
     ]
 
 
@@ -45,9 +49,7 @@ def test_the_driver_is_not_blamed_where_the_gpu_is_the_obstacle(matrix):
 def test_a_source_that_would_help_is_named(matrix):
     _, hint = told(matrix, "torch==1.12.1", "A100", sources=("pypi",))
 
-    assert (
-        hint[0] == "torch 1.12.1 (CUDA 11.6) from PyTorch's index runs: allow it with --source pypi,pytorch"
-    )
+    assert hint[0] == "torch 1.12.1 (CUDA 11.6) from PyTorch's index runs: give --source pypi,pytorch"
 
 
 def test_two_gpus_that_no_build_spans_are_both_named(matrix):
@@ -63,14 +65,14 @@ def test_a_contradiction_names_both_pins_and_offers_a_matching_set(matrix):
         "torchvision==0.12.0 does not go with torch 1.9.0",
         "torchvision 0.12.0 needs torch==1.11.0",
     ]
-    assert hint[0].endswith("provision init torch==1.9.0 torchvision==0.10.0")
+    assert hint[0].endswith("is 1.9.0 (CUDA 10.2): ask for `torchvision==0.10.0`")
 
 
 def test_frameworks_that_cannot_share_are_offered_a_pair_that_can(matrix):
     message, hint = told(matrix, "torch==2.5.1 tensorflow==2.18.0", "A100")
 
     assert message[0] == "torch 2.5.1 and tensorflow 2.18.0 cannot share one environment"
-    assert hint[0].endswith("provision init torch==2.7.0 tensorflow==2.20.0")
+    assert hint[0].endswith("ask for `torch==2.7.0`; ask for `tensorflow==2.20.0`")
 
 
 def test_a_release_that_was_never_on_pypi_is_told_so(matrix):

@@ -56,8 +56,8 @@ def test_keras_is_paired_only_when_asked_for(plan):
 @pytest.mark.parametrize(
     "fields", [{"text": "torch==2.1.2 numpy>=2"}, {"text": "torch==2.1.2", "conda": ("numpy=2.0",)}]
 )
-def test_the_users_own_pin_wins_over_a_breakage_and_is_warned_of(plan, fields):
-    made = plan(**fields)
+def test_a_fatal_pin_that_is_allowed_wins_and_is_warned_of(plan, fields):
+    made = plan(**fields, allow=("numpy",))
 
     assert "numpy<2" not in made.pypi_constraints
     assert "numpy <2" not in made.conda_constraints

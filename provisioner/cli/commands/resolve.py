@@ -51,6 +51,11 @@ def command(specs: tuple[str, ...], target: TargetOptions, explains: bool, as_js
     resolution = resolve(request, hosts, matrix)
     explanation = explain(request, hosts, matrix) if explains else None
     findings = ranked([*resolution.findings, *about_fleet])
+    if resolution.next_steps.offers:
+        from provisioner.cli.hints import with_commands
+
+        # `main` hands down the command line.
+        findings = with_commands(findings, resolution.next_steps, command, click.get_current_context().obj)
     if as_json:
         print_json(_fields(resolution, explanation), findings)
     else:
