@@ -19,6 +19,7 @@ from provisioner.lock.model import LockedPackage
 from provisioner.registry.credentials import public_url
 from provisioner.registry.index import PackageIndex
 from provisioner.resolve.request import Spec
+from provisioner.resolve.wishes import Dependency
 
 _METADATA = re.compile(r"[^/]+/(PKG-INFO|(?:[^/]+/)?[^/]+\.egg-info/requires\.txt)")
 
@@ -88,5 +89,5 @@ def _declared_needs(path: Path, owner: str) -> tuple[Spec, ...]:
     for line in dict.fromkeys(lines):
         if line.strip() and "extra" not in line.partition(";")[2]:
             with suppress(ValueError):
-                needs.append(Spec.parse(line, f"the metadata of {owner}"))
+                needs.append(Dependency.parse(line, f"the metadata of {owner}"))
     return tuple(needs)

@@ -18,6 +18,7 @@ from provisioner.resolve.installed import identify
 from provisioner.resolve.names import framework_of
 from provisioner.resolve.plan import ChosenBuild, Plan
 from provisioner.resolve.request import Request, Spec
+from provisioner.resolve.wishes import Dependency
 
 
 def identified(packages: Sequence[LockedPackage], host: Host, matrix: Matrix) -> tuple[ChosenBuild, ...]:
@@ -54,9 +55,9 @@ def frameworks_arrived(
         name, root = waiting.pop()
         framework, origin = framework_of(name, matrix), f"a dependency of {root}"
         if name in companions and name not in named and _is_stray(pip[name], plan, matrix):
-            arrived[name] = Spec.parse(name, origin)
+            arrived[name] = Dependency.parse(name, origin)
         elif name in FRAMEWORKS and framework not in planned:
-            arrived[name] = Spec.parse(f"{name}<={Version(pip[name].version).public}", origin)
+            arrived[name] = Dependency.parse(f"{name}<={Version(pip[name].version).public}", origin)
         # What a framework needs for itself, such as TensorFlow 2.12's jax, is no stack of the user's.
         if not framework or name in companions:
             further = [needed for needed in pip[name].dependencies if needed in pip and needed not in seen]

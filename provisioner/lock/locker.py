@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from packaging.specifiers import SpecifierSet
 
-from provisioner.errors import NoCompatibleStack
 from provisioner.findings import Finding, errors_in, ranked
 from provisioner.host.model import Host
 from provisioner.lock.attempt import Attempt, PlanSolver
@@ -30,7 +29,7 @@ from provisioner.resolve.installed import judge
 from provisioner.resolve.names import normalised, with_extensions
 from provisioner.resolve.plan import ChosenBuild, Plan
 from provisioner.resolve.request import Request, Spec
-from provisioner.resolve.resolver import plans, resolve
+from provisioner.resolve.resolver import Refused, plans, resolve
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def require_stack(
     """The best plan, found offline; or the resolver's refusal."""
     resolution = resolve(request, hosts, matrix, newer=newer)
     if resolution.plan is None:
-        raise NoCompatibleStack.from_findings(resolution.findings, resolution.to_json())
+        raise Refused.of(resolution)
     return resolution.plan
 
 
