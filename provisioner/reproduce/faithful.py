@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from packaging.specifiers import SpecifierSet
-
 from provisioner.host.model import Host
 from provisioner.matrix.builds import builds_of
-from provisioner.matrix.companions import releases_accepted_by
+from provisioner.matrix.companions import companions_of
 from provisioner.matrix.imports import modules_by_distribution
-from provisioner.matrix.packages import families
 from provisioner.matrix.tables import Matrix
 from provisioner.reproduce.assessment import Assessment
 from provisioner.reproduce.changes import Change
@@ -20,8 +17,10 @@ from provisioner.reproduce.naming import subject_of
 from provisioner.reproduce.original import Original, OriginalFramework
 from provisioner.reproduce.specifiers import exact_version, without_label
 from provisioner.reproduce.translation import translate
+from provisioner.resolve.companions import pinned_rows
 from provisioner.resolve.names import framework_of, respelt, with_extensions
 from provisioner.resolve.request import Request, Spec
+from provisioner.resolve.resolver import fatal_pins
 from provisioner.versions import Dotted
 
 Concession = Callable[[Draft], Draft]
@@ -57,6 +56,7 @@ def faithful_draft(assessment: Assessment, asked: Request, hosts: Sequence[Host]
     draft = Draft(with_extensions(request, matrix), changes)
     for framework in original.frameworks:
         draft = _with_matching_companions(draft, framework, matrix)
+    draft = _without_fatal_pins(draft, hosts, matrix)
     return draft.becoming(draft.request, *_overridden(original, draft.request, on_gpu))
 
 
@@ -140,13 +140,25 @@ def _built_cuda(original: Original, host: Host, matrix: Matrix) -> Dotted | None
 
 
 def _with_matching_companions(draft: Draft, framework: OriginalFramework, matrix: Matrix) -> Draft:
-    for name in families(matrix)[framework.framework].companions:
-        spec = draft.specs.get(name)
-        version = exact_version(spec.requirement.specifier) if spec else None
-        accepted = releases_accepted_by(matrix, name, version) if version else SpecifierSet()
-        if spec and accepted is not None and framework.version not in accepted:
+    for name, spec in draft.specs.items():
+        paired = [row.framework for row in companions_of(matrix, name)]
+        if framework.framework not in paired or name in draft.request.allow:
+            continue
+        rows = pinned_rows(matrix, name, spec.versions) if spec.versions else ()
+        if rows and not any(framework.version in row.accepts for row in rows):
             reason = f"that release belongs to another {framework.framework} than {framework.version}"
             draft = draft.repinning(spec, "", reason)
+    return draft
+
+
+def _without_fatal_pins(draft: Draft, hosts: Sequence[Host], matrix: Matrix) -> Draft:
+    """The authors cannot have run such a pair, whatever their files say."""
+    for pin, row in fatal_pins(draft.request, hosts, matrix).items():
+        reason = f'it is known to break {row.package}: "{row.phrase}"'
+        if pin.text in draft.request.conda:
+            draft = draft.without_conda(pin.text, reason).adding_conda(f"{pin.name}{row.keep}", reason)
+        else:
+            draft = draft.repinning(pin, str(row.keep), reason)
     return draft
 
 

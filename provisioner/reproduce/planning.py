@@ -119,11 +119,11 @@ def _first_that_runs(drafts: Sequence[Draft], hosts: Sequence[Host], matrix: Mat
 
 def _with_offers(refusal: Resolution, offers: Offers, matrix: Matrix) -> Resolution:
     first = errors_in(refusal.findings)[0]
-    # The resolver's own offer is a `provision init` command, which would lose the repository's packages.
-    steps = [line for line in (first.hint or "").split("\n") if line and "provision init" not in line]
-    hint = "\n".join(
-        [*(step for step in steps if not step.startswith("--cpu")), *_offer_lines(offers, matrix)]
-    )
+    steps = refusal.next_steps
+    advice = steps.advice if steps.offers else (first.hint or "").splitlines()
+    # The resolver's other offers change the repository's pins, which is the job of --adapt.
+    sources = (offer.text for offer in steps.offers if [each.key for each in offer.settings] == ["sources"])
+    hint = "\n".join([*advice, *sources, *_offer_lines(offers, matrix)])
     rest = (found for found in refusal.findings if found != first)
     return replace(refusal, findings=(replace(first, hint=hint), *rest))
 

@@ -35,6 +35,15 @@ class Repairs:
 
     def after(self, error: ProvisionError, draft: Draft) -> Draft | None:
         """None for a fault of the network or the disk, and when nothing is left to try."""
+        if error.code == "python-unavailable" and (python := draft.request.python):
+            minor = python.first(2)
+            change = Change(
+                "python",
+                f"Python {python}",
+                f"Python {minor}",
+                "the channel cannot supply that patch release",
+            )
+            return draft.becoming(replace(draft.request, python=minor), change)
         if error.code not in _REPAIRABLE:
             return None
         named = error.details.get("packages")

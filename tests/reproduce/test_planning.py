@@ -144,3 +144,17 @@ def test_addresses_are_left_out_on_request(proposed):
     assert changes(proposed(files, "V100", skip_urls=True)) == [
         "tool @ git+https://code.invalid/lab/tool.git left out"
     ]
+
+
+@pytest.mark.parametrize(
+    ("pins", "change"),
+    [
+        ("torch==1.7.1\nnumpy==2.0.0", "numpy==2.0.0 -> numpy<2"),
+        ("tensorflow==2.3.0\nkeras==2.2.4", "keras==2.2.4 -> keras"),
+    ],
+)
+def test_a_fatal_pair_is_loosened_and_listed(proposed, pins, change):
+    code = f"import {pins.partition('=')[0]}"
+    proposal = proposed({"requirements.txt": pins, "train.py": code}, "V100")
+    assert proposal.resolution.plan
+    assert changes(proposal) == [change]
