@@ -8,7 +8,6 @@ from functools import partial
 
 from packaging.specifiers import SpecifierSet
 
-from provisioner.errors import NoCompatibleStack
 from provisioner.findings import Finding, errors_in, ranked
 from provisioner.host.model import Host
 from provisioner.lock.attempt import Attempt, PlanSolver
@@ -36,7 +35,7 @@ from provisioner.resolve.installed import judge
 from provisioner.resolve.names import normalised, with_extensions
 from provisioner.resolve.plan import ChosenBuild, Plan
 from provisioner.resolve.request import Request, Spec
-from provisioner.resolve.resolver import plans, resolve
+from provisioner.resolve.resolver import Refused, plans, resolve
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def require_stack(
     """The best plan, found offline; or the resolver's refusal."""
     resolution = resolve(request, hosts, matrix, newer=newer)
     if resolution.plan is None:
-        raise NoCompatibleStack.from_findings(resolution.findings, resolution.to_json())
+        raise Refused.of(resolution)
     return resolution.plan
 
 

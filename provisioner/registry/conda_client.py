@@ -8,7 +8,7 @@ import os
 import re
 import time
 import warnings
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, timezone
 from pathlib import Path
@@ -97,13 +97,17 @@ class CondaClient:
         constraints: Sequence[str] = (),
         prefer: Iterable[CondaRecord] = (),
         as_of: date | None = None,
+        undated: Sequence[CondaRecord] = (),
     ) -> list[CondaRecord]:
-        """Dependencies come first in the result. Raises NoCondaSolution."""
-        preferred = {record.url.rpartition("/")[2]: record.name for record in prefer}
+        """Dependencies come first. `as_of` does not apply to `undated`. Raises NoCondaSolution."""
+        preferred = {record.url: record.name for record in (*prefer, *undated)}
+        exempt = {record.url for record in undated}
         cutoff = datetime.combine(as_of, datetime.max.time(), timezone.utc) if as_of else None
 
         async def solve() -> list[rattler.RepoDataRecord]:
             listed = await self._query(preferred.values(), platform) if preferred else []
+            for record in (each for each in listed if each.url in exempt):
+                record.timestamp = record.indexed_timestamp = None
             return await rattler.solve(
                 self.channels,
                 [rattler.MatchSpec(self._with_channel_address(spec)) for spec in specs],
@@ -111,7 +115,8 @@ class CondaClient:
                 platforms=_subdirs(platform),
                 virtual_packages=[_virtual_package(name, version) for name, version in virtual.items()],
                 constraints=list(map(rattler.MatchSpec, constraints)),
-                locked_packages=[record for record in listed if record.url.rpartition("/")[2] in preferred],
+                locked_packages=_same_files(listed, preferred),
+                additional_packages=[record for record in listed if record.url in exempt],
                 exclude_newer=cutoff,
                 timestamp_policy="allow-missing",
                 channel_relations="disabled",
@@ -324,6 +329,19 @@ def _no_network() -> middleware.AddHeadersMiddleware:
         raise ConnectionError(f"{path.rpartition('/')[2]} was not found in the cache")
 
     return middleware.AddHeadersMiddleware(refuse)
+
+
+def _same_files(
+    listed: Sequence[rattler.RepoDataRecord], urls: Collection[str]
+) -> list[rattler.RepoDataRecord]:
+    """The records at these addresses, or else of these file names, which a mirror keeps."""
+    filenames = {url.rpartition("/")[2] for url in urls}
+    alike = [record for record in reversed(listed) if record.url.rpartition("/")[2] in filenames]
+    return list(
+        {
+            record.name.normalized: record for record in sorted(alike, key=lambda each: each.url in urls)
+        }.values()
+    )
 
 
 def _subdirs(platform: str) -> list[Any]:
