@@ -15,8 +15,9 @@ from provisioner.fleet.slurm import SLURM_HINT, run_on_partition
 from provisioner.fleet.ssh import SSH_HINT, run_over_ssh
 from provisioner.fleet.survey import SURVEY_SCRIPT, surveyed_host
 from provisioner.host.model import Host
-from provisioner.host.profile import save_profile
+from provisioner.host.profile import profile_text
 from provisioner.matrix.tables import Matrix
+from provisioner.storage.outputs import write_outputs
 
 
 @dataclass(frozen=True)
@@ -37,16 +38,17 @@ def collect_from_kubernetes(path: Path, matrix: Matrix) -> Collected:
     return Collected(*read_nodes(path, matrix))
 
 
-def save_profiles(collected: Collected, folder: Path) -> list[Path]:
+def save_profiles(collected: Collected, folder: Path, *, force: bool) -> list[Path]:
     """Profiles of other hosts that the folder holds stay as they are."""
     if not collected.hosts:
         hint = "name machines that answer, or nodes that have GPU labels"
         raise OperationFailed("no-host-answered", "no host could be described", hint, also=collected.findings)
     taken: set[str] = set()
-    files = [folder / f"{_free_stem(host.name or '', taken)}.json" for host in collected.hosts]
-    for host, file in zip(collected.hosts, files, strict=True):
-        save_profile(host, file)
-    return files
+    files = {
+        folder / f"{_free_stem(host.name or '', taken)}.json": profile_text(host) for host in collected.hosts
+    }
+    write_outputs(files, force=force)
+    return list(files)
 
 
 def _from_replies(replies: Iterable[Reply], hint: str, matrix: Matrix) -> Collected:

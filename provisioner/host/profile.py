@@ -2,23 +2,25 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from provisioner.findings import ranked
 from provisioner.host.identify import completed
 from provisioner.host.model import SYSTEMS, Gpu, Host, MigDevice, parse_arch
 from provisioner.matrix.tables import Matrix
-from provisioner.storage.atomic import write_atomically
 from provisioner.storage.fields import Fields, finding_from, flag, one_of, refuse_newer_format, whole_number
+from provisioner.storage.outputs import sealed_json
 from provisioner.versions import Capability, Dotted
+
+if TYPE_CHECKING:
+    from provisioner.host.topology import Topology
 
 PROFILE_SCHEMA = 1
 MAX_GPUS = 256
 _HOST_KEYS = (
     *("schema", "name", "os", "arch", "glibc", "avx", "ram_mib"),
-    *("driver", "driver_cuda", "gpus", "topology", "findings"),
+    *("driver", "driver_cuda", "gpus", "topology", "findings", "checksum"),
 )
 _GPU_KEYS = (
     *("index", "name", "compute_capability", "memory_mib", "uuid", "pci_bus_id"),
@@ -41,10 +43,12 @@ def host_to_json(host: Host) -> dict[str, object]:
     }
 
 
-def save_profile(host: Host, path: Path) -> None:
-    findings = [finding.to_json() for finding in host.findings]
-    profile = {"schema": PROFILE_SCHEMA, **host_to_json(host), "findings": findings}
-    write_atomically(path, json.dumps(profile, indent=2) + "\n")
+def profile_text(host: Host, topology: Topology | None = None) -> str:
+    """Return the profile as `detect` prints and saves it."""
+    findings = ranked([*host.findings, *(topology.findings if topology else ())])
+    links = {"topology": topology.to_json()} if topology else {}
+    listed = [finding.to_json() for finding in findings]
+    return sealed_json({"schema": PROFILE_SCHEMA, **host_to_json(host), **links, "findings": listed})
 
 
 def host_from_profile(document: object, file: str, matrix: Matrix) -> Host:

@@ -110,3 +110,16 @@ def test_one_node_alone(detect):
 def test_what_holds_no_gpu_node_is_refused(detect):
     assert detect({"items": [node("control-plane", {})]}) == (1, ["no-host-answered"])
     assert detect({"os": "linux"}) == (2, ["invalid-file"])
+
+
+def test_a_fleets_profiles_are_brought_up_to_date_unless_one_was_edited(detect, tmp_path):
+    def fleet(product):
+        return {"items": [node(name, {"gpu.product": product}) for name in "ab"]}
+
+    assert detect(fleet("Tesla-T4")) == detect(fleet("NVIDIA-L4")) == (0, [])
+    a, b = tmp_path / "hosts/a.json", tmp_path / "hosts/b.json"
+    b.write_text(b.read_text().replace('"glibc": null', '"glibc": "2.17"'))
+    assert detect(fleet("Tesla-T4")) == (2, ["output-exists"])
+    assert ("L4" in a.read_text(), '"2.17"' in b.read_text()) == (True, True)
+    assert detect(fleet("Tesla-T4"), "--force") == (0, [])
+    assert "Tesla-T4" in b.read_text()

@@ -10,9 +10,10 @@ import click
 
 from provisioner.cli.modes import check_modes
 from provisioner.cli.output import json_option, print_findings, print_json, print_row, print_table
-from provisioner.host.profile import host_to_json, save_profile
+from provisioner.host.profile import host_to_json, profile_text
 from provisioner.host.summary import describe_gpus, describe_platform, describe_traits
 from provisioner.matrix.tables import Matrix
+from provisioner.storage.outputs import is_standard_output, write_outputs
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -46,6 +47,7 @@ _PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
     metavar="PATH",
     help="Save the profile in this file, or a fleet's in this folder.  [a fleet's default: hosts]",
 )
+@click.option("--force", is_flag=True, help="Replace a file of your own, or one that was edited.")
 @click.option(
     "--timeout",
     type=click.IntRange(1, 86_400),
@@ -63,6 +65,7 @@ def command(
     slurm: str | None,
     kubernetes: Path | None,
     output: Path | None,
+    force: bool,
     timeout: int,
     as_json: bool,
 ) -> None:
@@ -93,15 +96,15 @@ def command(
             collected = collect.collect_from_slurm(slurm, matrix, timeout)
         else:
             collected = collect.collect_over_ssh(hosts, matrix, timeout)
-        files = collect.save_profiles(collected, output or Path("hosts"))
+        files = collect.save_profiles(collected, output or Path("hosts"), force=force)
         _show_fleet(collected.hosts, collected.findings, as_json, files)
     elif source:
-        _show_file(source, output, matrix, as_json)
+        _show_file(source, output, force, matrix, as_json)
     else:
-        _show_this_machine(topology, output, matrix, as_json)
+        _show_this_machine(topology, output, force, matrix, as_json)
 
 
-def _show_file(source: Path, output: Path | None, matrix: Matrix, as_json: bool) -> None:
+def _show_file(source: Path, output: Path | None, force: bool, matrix: Matrix, as_json: bool) -> None:
     from provisioner.host.read import read_hosts
 
     if output and source.is_dir():
@@ -110,10 +113,12 @@ def _show_file(source: Path, output: Path | None, matrix: Matrix, as_json: bool)
     if source.is_dir():
         _show_fleet(hosts, (), as_json)
     else:
-        _show_host(hosts[0], None, output, as_json)
+        _show_host(hosts[0], None, output, force, as_json)
 
 
-def _show_this_machine(with_topology: bool, output: Path | None, matrix: Matrix, as_json: bool) -> None:
+def _show_this_machine(
+    with_topology: bool, output: Path | None, force: bool, matrix: Matrix, as_json: bool
+) -> None:
     from provisioner.host.detect import detect_host
 
     host, topology = detect_host(matrix), None
@@ -121,15 +126,17 @@ def _show_this_machine(with_topology: bool, output: Path | None, matrix: Matrix,
         from provisioner.host.topology import detect_topology
 
         topology = detect_topology(host)
-    _show_host(host, topology, output, as_json)
+    _show_host(host, topology, output, force, as_json)
 
 
-def _show_host(host: Host, topology: Topology | None, output: Path | None, as_json: bool) -> None:
-    if output:
-        save_profile(host, output)
-    findings = (*host.findings, *(topology.findings if topology else ()))
-    if as_json:
-        print_json({**host_to_json(host), **({"topology": topology.to_json()} if topology else {})}, findings)
+def _show_host(
+    host: Host, topology: Topology | None, output: Path | None, force: bool, as_json: bool
+) -> None:
+    to_stdout = output is not None and (str(output) == "-" or is_standard_output(output))
+    if output and not to_stdout:
+        write_outputs({output: profile_text(host)}, force=force)
+    if as_json or to_stdout:
+        click.echo(profile_text(host, topology), nl=False)
         return
     print_row("System", describe_platform(host))
     if host.driver or host.driver_cuda:
@@ -143,7 +150,7 @@ def _show_host(host: Host, topology: Topology | None, output: Path | None, as_js
         print_row("Links", *topology.describe())
     if output:
         print_row("Saved", str(output))
-    print_findings(findings)
+    print_findings([*host.findings, *(topology.findings if topology else ())])
 
 
 def _show_fleet(
