@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from provisioner.errors import BadInput
 from provisioner.findings import Finding
 from provisioner.host.model import Host
+from provisioner.image.fit import check_base, demands_by_name
 from provisioner.image.reference import Reference
 from provisioner.lock.model import Lock
 from provisioner.matrix.drivers import cuda_ceiling, newest_branch_for
-from provisioner.matrix.images import BASE_SYSTEMS, CUDA_IMAGES, CUDA_REPOSITORY, BaseSystem, Flavour
+from provisioner.matrix.images import BASE_SYSTEMS, CUDA_IMAGES, BaseSystem, Flavour
 from provisioner.matrix.tables import Matrix
 from provisioner.versions import Dotted
 
@@ -25,10 +26,10 @@ class Base:
 
 def choose_base(lock: Lock, hosts: Sequence[Host], matrix: Matrix, override: str | None = None) -> Base:
     """NVIDIA's image nearest to the lock's CUDA that every target's driver may start, else a plain one."""
-    ceiling = min(_driver_ceilings(lock, hosts, matrix), default=None)
     if override:
         reference = Reference.parse(override)
-        return Base(reference, "The base that was asked for.", tuple(_doubts(reference, ceiling)))
+        doubts = check_base(reference, demands_by_name(reference, matrix), lock, hosts, matrix)
+        return Base(reference, "The base that was asked for.", doubts)
 
     systems = _systems_for(lock, matrix)
     plain = Reference.parse(systems[0].plain)
@@ -37,7 +38,7 @@ def choose_base(lock: Lock, hosts: Sequence[Host], matrix: Matrix, override: str
         return Base(plain, "A plain base: the lock holds no CUDA build.")
 
     flavour: Flavour = "devel" if lock.nvcc or lock.extensions else "base"
-    newest = min(cuda, ceiling or cuda)
+    newest = min([cuda, *_driver_ceilings(lock, hosts, matrix)])
     preference = {system.name: -rank for rank, system in enumerate(systems)}
     usable = [
         image
@@ -79,19 +80,3 @@ def _driver_ceilings(lock: Lock, hosts: Sequence[Host], matrix: Matrix) -> Itera
     for capability in lock.capabilities:
         if branch := newest_branch_for(matrix, capability):
             yield branch.max_cuda
-
-
-def _doubts(reference: Reference, ceiling: Dotted | None) -> Iterator[Finding]:
-    if not (reference.repository.endswith(CUDA_REPOSITORY) and reference.tag and ceiling):
-        return
-    try:
-        required = Dotted.parse(reference.tag.partition("-")[0]).first(2)
-    except ValueError:
-        return
-    if required > ceiling:
-        yield Finding(
-            "container-needs-newer-driver",
-            "warning",
-            f"{reference.name} asks for cuda>={required}, and a target's driver may report only {ceiling}",
-            "leave the base image out, so that one is chosen which every target starts",
-        )

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from provisioner.errors import BadInput, VerificationFailed
+from provisioner.errors import BadInput, ProvisionError, VerificationFailed
 from provisioner.findings import Finding, errors_in
 from provisioner.host.model import Host
 from provisioner.image.base import Base
@@ -15,11 +15,12 @@ from provisioner.image.build_log import BuildLog
 from provisioner.image.engine import Engine, EngineRefused, GpuRequest, LocalImage
 from provisioner.image.export import project_base, render_folder
 from provisioner.image.faults import build_fault, engine_fault, push_fault
+from provisioner.image.fit import check_base
 from provisioner.image.gpus import gpu_access, host_of
 from provisioner.image.group import Group
 from provisioner.image.network import BuildNetwork, build_arguments
 from provisioner.image.pin import record_pin
-from provisioner.image.pull import obtain, with_digest
+from provisioner.image.pull import demands_of, obtain, with_digest
 from provisioner.image.recipe import Recipe, image_recipe
 from provisioner.image.reference import Reference
 from provisioner.image.verify import CPU_IMAGE, insist_on_gpu, smoke_test, stage_report
@@ -52,6 +53,8 @@ class BuiltImage:
     report: Report
     run_command: str  # what starts it on this engine, up to the image's name
     awaits_gpu: bool  # it is meant for a GPU, and has not been on one
+    pushed: bool = False
+    push_failure: ProvisionError | None = None  # why a push that was asked for did not happen
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -66,7 +69,10 @@ def build_image(
     options: BuildOptions,
     progress: Progress = SILENT,
 ) -> BuiltImage:
-    """Raises VerificationFailed if the smoke test fails. No tag moves unless it has passed."""
+    """Raises VerificationFailed if the smoke test fails. No tag moves unless it has passed.
+
+    A push that does not happen is no exception, since the image is tagged: see `push_failure`.
+    """
     _check_tags(options.tags)
     lock = group.lock
     # Whatever is wrong with the input is reported before the engine is needed.
@@ -75,7 +81,7 @@ def build_image(
     with closing(Engine()) as engine:
         builder = _Builder(engine, arguments, options, matrix, progress)
         try:
-            base, base_image = builder.obtain_base(recipe, _is_pinned_by_user(options, manifest))
+            base, base_image = builder.obtain_base(recipe, group, _is_pinned_by_user(options, manifest))
             access = builder.gpu_access(lock, base_image)
             image, report = builder.build_and_test(image_recipe(manifest, lock, base), access)
             for tag in options.tags:
@@ -84,8 +90,8 @@ def build_image(
             raise engine_fault(str(refusal)) from None
         if base.reference.digest and not _is_pinned_by_user(options, manifest):
             record_pin(project.root, base.reference)
-        if options.push:
-            builder.push()
+        awaits_gpu = recipe.uses_gpu and report.status != "gpu-verified"
+        push_failure = builder.push(awaits_gpu) if options.push else None
     flag = access.flag if isinstance(access, GpuRequest) else engine.gpu_requests[0].flag
     run = " ".join([engine.program, "run --rm -it", *([flag] if recipe.uses_gpu else [])])
     return BuiltImage(
@@ -93,7 +99,9 @@ def build_image(
         base=base,
         report=report,
         run_command=run,
-        awaits_gpu=recipe.uses_gpu and report.status != "gpu-verified",
+        awaits_gpu=awaits_gpu,
+        pushed=options.push and not push_failure,
+        push_failure=push_failure,
     )
 
 
@@ -126,7 +134,7 @@ class _Builder:
         self._host = host_of(engine, matrix)
         self._log = BuildLog(progress)
 
-    def obtain_base(self, recipe: Recipe, keep_digest: bool) -> tuple[Base, LocalImage]:
+    def obtain_base(self, recipe: Recipe, group: Group, keep_digest: bool) -> tuple[Base, LocalImage]:
         name, refresh = recipe.base.reference, self._options.pull
         if refresh and not keep_digest:
             name = replace(name, digest=None)
@@ -138,7 +146,9 @@ class _Builder:
             is_base=True,
             refresh=refresh,
         )
-        return replace(recipe.base, reference=with_digest(name, image)), image
+        demands = demands_of(self.engine, name, image)
+        doubts = check_base(name, demands, group.lock, group.hosts, self._matrix)
+        return replace(recipe.base, reference=with_digest(name, image), findings=doubts), image
 
     def gpu_access(self, lock: Lock, base: LocalImage) -> GpuRequest | Finding:
         """Settled on the base image, so that --require-gpu fails before the long build and not after it."""
@@ -179,13 +189,21 @@ class _Builder:
             raise EngineRefused("its cache changed: the image to test is not the one to tag")
         return stage_report(self.engine, stage, access) if isinstance(access, Finding) else run(stage, access)
 
-    def push(self) -> None:
+    def push(self, awaits_gpu: bool) -> ProvisionError | None:
+        """Return None once every tag is pushed."""
+        if awaits_gpu and not self._options.without_gpu:
+            return VerificationFailed(
+                "push-unverified",
+                f"{self._options.tags[0]} is tagged here, but not pushed: no GPU has checked it",
+                "run the same command on a machine with a GPU, or add --without-gpu to push it unchecked",
+            )
         for tag in self._options.tags:
             try:
                 with self._progress.working(f"Pushing {tag}"):
                     self.engine.push(tag, self._progress.detail)
             except EngineRefused as refusal:
-                raise push_fault(tag, str(refusal)) from None
+                return push_fault(tag, str(refusal))
+        return None
 
     def _build(self, recipe: Recipe, stage: str, use_cache: bool) -> LocalImage:
         network = self._options.network.name or (None if self.engine.has_default_network() else "host")

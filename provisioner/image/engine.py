@@ -38,6 +38,7 @@ class LocalImage:
     size: int
     architecture: str
     labels: Mapping[str, str]
+    variables: Mapping[str, str]
     layers: tuple[str, ...]
     pulled_as: tuple[str, ...]  # repository@digest, for each registry that it came from
 
@@ -98,11 +99,13 @@ class Engine:
                 facts = self._client.images.get(name).attrs
             except NotFound:
                 return None
+        settings = facts.get("Config") or {}
         return LocalImage(
             id=facts["Id"],
             size=facts["Size"],
             architecture=facts["Architecture"],
-            labels=(facts.get("Config") or {}).get("Labels") or {},
+            labels=settings.get("Labels") or {},
+            variables=dict(entry.partition("=")[::2] for entry in settings.get("Env") or ()),
             layers=tuple(facts["RootFS"].get("Layers") or ()),
             pulled_as=tuple(facts.get("RepoDigests") or ()),
         )

@@ -12,13 +12,14 @@ from provisioner.image import quoting
 from provisioner.image.base import Base, choose_base
 from provisioner.image.group import Group
 from provisioner.image.pin import pinned
-from provisioner.image.recipe import INSTALLERS_LIST, PREFIX, SMOKE_FOLDER, STAGE_REPORT, Recipe, image_recipe
+from provisioner.image.recipe import PREFIX, SMOKE_FOLDER, STAGE_REPORT, Recipe, image_recipe
 from provisioner.matrix.tables import Matrix
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
 from provisioner.rendering import render
-from provisioner.resolve.wording import listed
+from provisioner.storage.outputs import write_folder
 
+_CHECKSUMS = "install/exported.sha256"
 # Each format's own files and their templates, the main file first.
 _DOCKER = {"Dockerfile": "Dockerfile.j2", ".dockerignore": "dockerignore.j2"}
 _FORMATS = {
@@ -46,24 +47,12 @@ def export_image(
     return render_folder(format, image_recipe(manifest, group.lock, base)), base.findings
 
 
-def check_destination(folder: Path, files: Mapping[str, str]) -> None:
-    """An earlier export is replaced, but not the user's own Dockerfile or .dockerignore."""
+def write_export(folder: Path, files: Mapping[str, str], *, force: bool) -> list[Path]:
+    """An earlier export is replaced, but not a file that the user wrote or edited."""
     if folder.is_file():
         message = f"{folder} is a file, and an image is exported as a folder"
         raise BadInput("bad-usage", message, "name a folder, as in -o image")
-    if (folder / INSTALLERS_LIST).exists():
-        return
-    # The main file may be this same export, saved from standard output.
-    taken = [
-        name
-        for name, text in files.items()
-        if (folder / name).is_file() and (folder / name).read_bytes() != text.encode()
-    ]
-    if taken:
-        message = f"the export would replace {listed(taken)} in {folder}, which holds no earlier export"
-        raise BadInput(
-            "bad-usage", message, "name another folder, as in -o image, or move what is in the way"
-        )
+    return write_folder(folder, files, _CHECKSUMS, force=force)
 
 
 def project_base(

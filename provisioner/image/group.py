@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
+from provisioner.errors import BadInput
 from provisioner.findings import Finding
 from provisioner.host.model import Host
 from provisioner.lock.model import Lock
@@ -27,29 +30,35 @@ class Group:
 
 
 def group_of(project: Project, manifest: Manifest | None, matrix: Matrix, number: int | None) -> Group:
-    """Without a `number`, the group that is nearest to this machine, and a warning that there are others."""
-    lock = current_lock(project, matrix, number)
-    if not (lock.group and manifest):
-        return Group(lock, manifest.hosts if manifest else ())
-    own, count = lock.group
-    members = _members(project, manifest, matrix)
-    hosts = members.pop(own, [])
-    message = f"the fleet is split into {count} groups, and this is for group {own} alone"
-    message += f": {host_names(hosts)}" if hosts else ""
-    hint = "\n".join(f"--group {other} is for {host_names(members[other])}" for other in sorted(members))
-    finding = Finding("fleet-split", "info" if number else "warning", message, hint or None)
-    return Group(lock, tuple(hosts), (finding,))
-
-
-def _members(project: Project, manifest: Manifest, matrix: Matrix) -> dict[int, list[Host]]:
-    """A lock names no hosts, so each belongs to the one that `sync` would install there."""
+    """A split fleet needs the group's `number`: the machine that builds says nothing of where it will run."""
     locks = fresh_locks(project, manifest)
+    members = _members(locks, manifest.hosts if manifest else (), matrix) if len(locks) > 1 else {}
+    choices = {
+        each: f"--group {each} is for {host_names(members[each]) if members[each] else path.name}"
+        for each, path in enumerate(locks, 1)
+        if len(locks) > 1
+    }
+    if choices and not number:
+        message = f"the fleet is split into {len(locks)} groups, and this needs one of them"
+        raise BadInput("fleet-split", message, "\n".join(choices.values()))
+    lock = current_lock(project, matrix, number)
+    if not (choices and number):
+        return Group(lock, manifest.hosts if manifest else ())
+    hosts = members[number]
+    message = f"the fleet is split into {len(locks)} groups, and this is for group {number} alone"
+    message += f": {host_names(hosts)}" if hosts else ""
+    del choices[number]
+    return Group(lock, tuple(hosts), (Finding("fleet-split", "info", message, "\n".join(choices.values())),))
+
+
+def _members(locks: Mapping[Path, Lock], hosts: Sequence[Host], matrix: Matrix) -> dict[int, list[Host]]:
+    """A lock names no hosts, so each belongs to the one that `sync` would install there."""
 
     @cache
     def number_for(kind: Host) -> int:
         return list(locks).index(own_lock(locks, kind, matrix)) + 1
 
     members = defaultdict(list)
-    for host in manifest.hosts:
+    for host in hosts:
         members[number_for(replace(host, name=None))].append(host)
     return members

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
+from provisioner.errors import NoCompatibleStack
 from provisioner.image.engine import Engine, EngineRefused, LocalImage
 from provisioner.image.faults import pull_fault
+from provisioner.image.fit import OTHER_BASE, Demands, requirement_in
 from provisioner.image.reference import Reference
 from provisioner.progress import Progress
+from provisioner.versions import Dotted
+
+_NAMES_ITS_LIBC = ("sh", "-c", "getconf GNU_LIBC_VERSION || ls /lib/ld-musl-*")
 
 
 def obtain(
@@ -27,11 +33,34 @@ def obtain(
             with progress.working(f"Pulling {name.name}"):
                 engine.pull(name, architecture, progress.detail)
         except EngineRefused as refusal:
+            if image and is_base:
+                _check_architecture(name, image, architecture)
             raise pull_fault(name, str(refusal), is_base=is_base) from None
         image = engine.image(exact)
     if not image:
         raise pull_fault(name, "the engine does not list it after pulling it", is_base=is_base)
+    if is_base:  # a registry hands out an image of one architecture whichever is asked for
+        _check_architecture(name, image, architecture)
     return image
+
+
+def _check_architecture(name: Reference, base: LocalImage, architecture: str) -> None:
+    if base.architecture != architecture:
+        message = f"the base {name.name} is for {base.architecture}, and the lock is for {architecture}"
+        raise NoCompatibleStack("image-wrong-platform", message, OTHER_BASE)
+
+
+def demands_of(engine: Engine, name: Reference, base: LocalImage) -> Demands:
+    """Read a base that the engine holds. One that has musl in place of glibc is refused."""
+    try:
+        said = engine.run(base, _NAMES_ITS_LIBC).stdout
+    except EngineRefused:  # the build's first step meets the same fault, and names it
+        said = ""
+    if "ld-musl" in said:
+        message = f"the base {name.name} has musl, and the lock's programs need glibc"
+        raise NoCompatibleStack("image-wrong-platform", message, OTHER_BASE)
+    glibc = re.match(r"glibc ([0-9]+\.[0-9]+)", said)
+    return Demands(Dotted.parse(glibc[1]) if glibc else None, requirement_in(base.variables))
 
 
 def with_digest(name: Reference, image: LocalImage) -> Reference:

@@ -25,7 +25,6 @@ from provisioner.storage.locations import packaged
 PREFIX = PurePosixPath("/opt/env")  # install.sh has it too
 SMOKE_FOLDER = "/opt/provision/smoke"
 STAGE_REPORT = "/tmp/smoke.json"  # what the smoke stage found while it was built
-INSTALLERS_LIST = "install/tools.txt"  # every build folder has it
 CUDA_LABEL = "provision.cuda"  # every image of ours has it: a version, or NO_CUDA
 NO_CUDA = "none"
 _SCRIPTS = (
@@ -137,7 +136,7 @@ def _files(manifest: Manifest, lock: Lock, layers: tuple[Layer, ...]) -> dict[st
     return {
         **{f"install/{script.name}": script.read_text("utf-8") for script in _SCRIPTS},
         "install/.gitattributes": "* text eol=lf\n",  # a checkout on Windows must not break the scripts
-        INSTALLERS_LIST: package_list(_installers(lock)),
+        "install/tools.txt": package_list(_installers(lock)),
         **{f"install/{layer.name}.txt": package_list(layer.packages, lock.extensions) for layer in layers},
         **{f"smoke/{name}": text for name, text in probe.items()},
     }

@@ -45,7 +45,8 @@ def verify_image(
             )
         host = host_of(engine, matrix)
         access = CPU_IMAGE if image.labels[CUDA_LABEL] == NO_CUDA else gpu_access(engine, image, host, matrix)
-        if require_gpu:
+        # An image that this machine's driver turns away is of no use here, whatever it does on the CPU.
+        if require_gpu or (isinstance(access, Finding) and access.code == "container-needs-newer-driver"):
             insist_on_gpu(access)
         return smoke_test(engine, image, access, host, matrix, progress)
     except EngineRefused as refusal:

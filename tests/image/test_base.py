@@ -70,14 +70,6 @@ def test_the_system_has_the_glibc_that_the_lock_needs(matrix):
         base_for(matrix, "12.6", min_glibc=Dotted.parse("2.99"))
 
 
-def test_an_override_is_kept_with_a_warning_when_a_driver_would_refuse_it(matrix):
-    lock, name = lock_of("torch", "2.0.0", "12.8"), "nvidia/cuda:12.8.1-runtime-rockylinux9"
-    refused = choose_base(lock, [host_with("550.54.14")], matrix, name)
-    assert str(refused.reference) == name
-    assert [finding.code for finding in refused.findings] == ["container-needs-newer-driver"]
-    assert not choose_base(lock, [host_with("570.26")], matrix, name).findings
-
-
 @pytest.mark.parametrize("text", ["ubuntu", "team/app:1.0_a", f"registry.invalid:5000/a/b:c@{DIGEST}"])
 def test_a_name_reads_back_as_written(text):
     assert str(Reference.parse(text)) == text

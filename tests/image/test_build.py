@@ -14,8 +14,11 @@ import pytest
 
 from provisioner.lock.file import read_lock, render_lock
 from provisioner.registry.credentials import server_of
+from provisioner.smoke.model import Expectation
 from tests.support.command import Provision
 from tests.support.engine import running_engine, running_registry
+from tests.support.images import TORCH
+from tests.support.workspace import Workspace
 
 pytestmark = pytest.mark.engine
 
@@ -172,6 +175,28 @@ def test_plain_docker_builds_the_exported_folder_with_the_users_settings(engine,
     assert engine.docker("run", "--rm", "plain").stdout.strip().endswith("checked-without-gpu")
 
 
+def test_the_manuals_way_to_pass_a_password_keeps_it_nowhere(engine, project, mirror):
+    option, served = mirror
+    project("add", "toolz", "--no-install", expect=0)
+    project("export", "dockerfile", "-o", "image", expect=0)
+    prefix, _, address = option.removeprefix("--mirror=").partition("=")
+    login = f"machine 127.0.0.1 login ada password {PASSWORD}"
+    settings = f"mirror {prefix} {server_of(address)}\n{login}\n{private_authorities()}"
+    variables = {"DOCKER_BUILDKIT": "0", "FTP_PROXY": settings}
+    options = ("--network=host", "--build-arg", "FTP_PROXY", "--target", "runtime", "-t", "classic")
+    built = engine.docker("build", *options, project.folder / "image", env=variables)
+
+    assert any("toolz" in path for path in served)
+    images = engine.docker("images", "--all", "--quiet").stdout.split()
+    kept = (
+        engine.docker("image", "inspect", *images).stdout
+        + engine.docker("history", "--no-trunc", "classic").stdout
+    )
+    assert PASSWORD not in built.stdout + built.stderr + kept
+    data = engine.client.info()["DockerRootDir"]
+    assert subprocess.run(["grep", "-rqF", "--devices=skip", PASSWORD, data]).returncode == 1
+
+
 def private_authorities():
     return "\n".join(path.read_text() for path in Path("/usr/local/share/ca-certificates").glob("*.crt"))
 
@@ -190,4 +215,33 @@ def test_a_base_from_a_registry_is_pinned_and_the_image_pushed(engine, project, 
         assert f"FROM {built['base']} AS base" in project("export", "dockerfile", expect=0).stdout
         with urllib.request.urlopen(f"http://{registry}/v2/team/tags/list") as listing:
             assert json.load(listing)["tags"] == ["1"]
-    assert project("build", "-t", tag, "--push", "--json", expect=1).codes[0] == "push-failed"
+    failed = project("build", "-t", tag, "--push", "--json", expect=1)
+    assert (built["pushed"], failed.json["pushed"], failed.codes[0]) == (True, False, "push-failed")
+
+
+def test_a_gpu_image_that_no_gpu_has_checked_is_tagged_and_not_pushed(engine, project, tmp_path_factory):
+    project("add", "six", "--no-install", expect=0)
+    project("remove", "jax", "--no-install", expect=0)
+    configure(project, "image: {base: 'ubuntu:24.04'}")
+    # The lock only claims a CUDA build, and its probe is told of none, which spares gigabytes.
+    path = project.folder / "conda-lock.yml"
+    path.write_text(render_lock(replace(read_lock(path), builds=TORCH.builds)))
+    build = Workspace(project.folder)
+    with (
+        running_registry(tmp_path_factory.mktemp("registry")) as registry,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr("provisioner.image.recipe.expectation_of", lambda lock, manifest: Expectation(()))
+
+        def repositories():
+            with urllib.request.urlopen(f"http://{registry}/v2/_catalog") as listing:
+                return json.load(listing)["repositories"]
+
+        tag = f"{registry}/gpu:1"
+        held = build("build", "-t", tag, "--push", "--json", expect=4)
+        assert (held.codes[0], held.json["pushed"], repositories()) == ("push-unverified", False, [])
+        assert held.json["id"] == engine.image_id(tag)
+        told = build("build", "-t", tag, "--push", expect=4)
+        assert ("Pushed" in told.stdout, "add --without-gpu" in told.stderr) == (False, True)
+        assert build("build", "-t", tag, "--push", "--without-gpu", "--json").json["pushed"]
+        assert repositories() == ["gpu"]

@@ -3,10 +3,11 @@
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
-from provisioner.errors import BadInput, OperationFailed, VerificationFailed
+from provisioner.errors import BadInput, NoCompatibleStack, OperationFailed, VerificationFailed
 from provisioner.host.model import Host
 from provisioner.image.build import BuildOptions, build_image
 from provisioner.image.engine import Engine
@@ -17,11 +18,14 @@ from provisioner.image.verify import verify_image
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
 from provisioner.resolve.request import Request
-from tests.support.engine import free_port, require, running_engine
+from provisioner.versions import Dotted
+from tests.support.engine import free_port, require, running_engine, running_registry
 from tests.support.images import TORCH, host_with
 from tests.support.sshd import DEAD_HOST, ssh_hosts
 
 pytestmark = pytest.mark.engine
+
+ANY_HOST = Group(TORCH, ())
 
 # Stands in for NVIDIA's hook: the engine calls it for a GPU request, before the container starts.
 HOOK = f"""#!{sys.executable}
@@ -54,10 +58,10 @@ def small_engine(disk):
 def build(small_engine, matrix, tmp_path, monkeypatch):
     monkeypatch.setenv("DOCKER_HOST", small_engine.env["DOCKER_HOST"])
 
-    def failure(kind, base_image="base", **options):
+    def failure(kind, base_image="base", group=ANY_HOST, **options):
         chosen = BuildOptions(tags=(Reference.parse("team"),), base_image=base_image, **options)
         with pytest.raises(kind) as raised:
-            build_image(Project(tmp_path), Manifest(request=Request()), Group(TORCH, ()), matrix, chosen)
+            build_image(Project(tmp_path), Manifest(request=Request()), group, matrix, chosen)
         assert not small_engine.image_id("team")
         return raised.value.findings[0]
 
@@ -76,6 +80,38 @@ def test_require_gpu_fails_before_anything_is_built(build):
     assert finding.code == "container-toolkit-missing"
     assert "could not select device driver" in finding.message
     assert "nvidia-ctk" in finding.hint
+
+
+@pytest.mark.parametrize(
+    ("step", "code", "words"),
+    [
+        ("ENV NVIDIA_REQUIRE_CUDA=cuda>=13.2", "container-needs-newer-driver", "runs CUDA up to 13.0"),
+        ("RUN rm /usr/bin/getconf && touch /lib/ld-musl-x86_64.so.1", "image-wrong-platform", "has musl"),
+    ],
+)
+def test_a_base_is_read_before_anything_is_built(build, small_engine, tmp_path, step, code, words):
+    (tmp_path / "Dockerfile").write_text(f"FROM base\n{step}\n")
+    small_engine.docker("build", "--network=host", "-t", "theirs", tmp_path)
+    finding = build(NoCompatibleStack, "theirs", Group(TORCH, (host_with("580.65.06"),)))
+    assert (finding.code, words in finding.message) == (code, True)
+
+
+def test_a_base_whose_glibc_is_too_old(build):
+    finding = build(NoCompatibleStack, group=Group(replace(TORCH, min_glibc=Dotted.parse("2.99")), ()))
+    assert "needs glibc 2.99, and the base base has 2." in finding.message
+
+
+def test_a_base_of_another_architecture(build, small_engine, tmp_path_factory):
+    arm = Group(replace(TORCH, platform="linux-aarch64"), ())
+    with running_registry(tmp_path_factory.mktemp("registry")) as registry:
+        name = f"{registry}/base:1"
+        small_engine.stand_in(name)
+        only_here = build(NoCompatibleStack, name, arm)
+        small_engine.docker("push", name)
+        small_engine.docker("rmi", name)
+        pulled = build(NoCompatibleStack, name, arm)
+    assert only_here == pulled
+    assert "is for amd64, and the lock is for arm64" in pulled.message
 
 
 def test_a_full_disk(build, disk):
@@ -128,3 +164,10 @@ def test_with_a_toolkit_the_request_is_granted_or_its_refusal_explained(matrix, 
             "nvidia-container-cli: requirement error: unsatisfied condition: cuda>=12.8"
         )
         assert gpu_access(engine, engine.image("base"), host, matrix).code == "container-needs-newer-driver"
+
+        (tmp_path / "Dockerfile").write_text("FROM base\nLABEL provision.cuda=12.8\n")
+        running.docker("build", "--network=host", "-t", "ours", tmp_path)
+        monkeypatch.setattr("provisioner.image.gpus.detect_host", lambda matrix: host)
+        with pytest.raises(VerificationFailed) as refused:
+            verify_image("ours", matrix)
+        assert refused.value.code == "container-needs-newer-driver"

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 @click.command("build")
 @click.option("-t", "--tag", "tags", metavar="TAG", multiple=True, required=True, help="Name it; repeatable.")
-@click.option("--push", is_flag=True, help="Push each tag once the smoke test has passed.")
+@click.option("--push", is_flag=True, help="Push each tag once it has passed; a GPU image, on a GPU.")
 @click.option("--require-gpu", is_flag=True, help="Fail unless the smoke test runs on a GPU.")
-@click.option("--without-gpu", is_flag=True, help="Leave this machine's GPUs alone.")
+@click.option("--without-gpu", is_flag=True, help="Leave this machine's GPUs alone, and let --push go on.")
 @click.option("--base-image", metavar="IMAGE", help="Build on this image, not on the chosen one.")
 @click.option("--pull", is_flag=True, help="Pull the base's tag again, and pin what it is now.")
 @click.option("--no-cache", is_flag=True, help="Build every layer again.")
@@ -50,7 +50,7 @@ def command(
     group: int | None,
     verbose: bool,
     as_json: bool,
-) -> None:
+) -> int:
     """Build an image of the lock, run its smoke stage, and tag it only if that passes.
 
     \b
@@ -90,18 +90,20 @@ def command(
         _print_json(built, options, chosen.findings)
     else:
         _print_summary(built, options)
+    return built.push_failure.exit_code if built.push_failure else 0
 
 
 def _print_json(built: BuiltImage, options: BuildOptions, earlier: tuple[Finding, ...]) -> None:
+    unpushed = built.push_failure.findings if built.push_failure else ()
     fields = {
         **built.report.to_json(),
         "tags": [str(tag) for tag in options.tags],
         "id": built.image.id,
         "size": built.image.size,
         "base": str(built.base.reference),
-        "pushed": options.push,
+        "pushed": built.pushed,
     }
-    output.print_json(fields, (*earlier, *built.findings))
+    output.print_json(fields, (*earlier, *built.findings, *unpushed))
 
 
 def _print_summary(built: BuiltImage, options: BuildOptions) -> None:
@@ -113,8 +115,10 @@ def _print_summary(built: BuiltImage, options: BuildOptions) -> None:
     print_report(built.report)
     names = ", ".join(map(str, options.tags))
     output.print_row(
-        "Pushed" if options.push else "Tagged",
+        "Pushed" if built.pushed else "Tagged",
         f"{names} ({human_size(built.image.size)}), {built.report.status}",
     )
     pending = [f"provision verify --image {tag}, on a machine with a GPU"] if built.awaits_gpu else []
     output.print_row("Next", *pending, f"{built.run_command} {tag}")
+    if built.push_failure:
+        output.print_findings(built.push_failure.findings)

@@ -12,7 +12,7 @@ from provisioner.findings import Finding
 from provisioner.matrix.tables import Matrix
 from provisioner.project.folder import Project
 from provisioner.steps.current import manifest_if_any
-from provisioner.storage.atomic import write_atomically
+from provisioner.storage.outputs import is_standard_output, sealed, write_outputs
 
 _IMAGES = ("dockerfile", "apptainer", "devcontainer")
 _LISTS = ("environment", "requirements")
@@ -36,6 +36,7 @@ _FORMATS_OF_OPTION = {
     type=click.Path(allow_dash=True, readable=False),
     help="The file, or an image's folder.",
 )
+@click.option("--force", is_flag=True, help="Replace a file of your own, or one that was edited.")
 @click.option("--group", type=click.IntRange(1), metavar="N", help="Of a split fleet's locks, take this one.")
 @click.option("--base-image", metavar="IMAGE", help="Images: build on this base.")
 @click.option("--image", metavar="TAG", help="Kubernetes: the image that the Job runs.")
@@ -43,7 +44,7 @@ _FORMATS_OF_OPTION = {
 @click.option("--nodes", type=click.IntRange(1), metavar="N", help="Jobs: how many nodes to test.")
 @click.option("--gpus-per-node", type=click.IntRange(0), metavar="N", help="Jobs: GPUs to ask for on each.")
 @output.json_option
-def command(format: str, destination: str | None, as_json: bool, **options: Any) -> None:
+def command(format: str, destination: str | None, force: bool, as_json: bool, **options: Any) -> None:
     """Render the lock in another format. Prints the main file, unless -o is given.
 
     \b
@@ -57,18 +58,10 @@ def command(format: str, destination: str | None, as_json: bool, **options: Any)
                 "bad-usage", f"--{name.replace('_', '-')} does not apply to {format}", "leave it out"
             )
     files, findings = _render(format, Project.find(Path.cwd()), Matrix.load(), options)
+    if format not in _IMAGES:
+        files = {name: sealed(content) for name, content in files.items()}
     main, text = next(iter(files.items()))
-    written = {}
-    if destination and destination != "-":
-        path = Path(destination)
-        if format in _IMAGES:
-            from provisioner.image.export import check_destination
-
-            check_destination(path, files)
-        folder = format in _IMAGES or path.is_dir() or destination.endswith(("/", "\\"))
-        written = {path / name: content for name, content in files.items()} if folder else {path: text}
-    for file, content in written.items():
-        write_atomically(file, content)
+    written = _write(format, files, destination, force) if destination else []
     if as_json:
         output.print_json(
             {"format": format, "name": main, "text": text, "files": list(map(str, written))}, findings
@@ -76,11 +69,26 @@ def command(format: str, destination: str | None, as_json: bool, **options: Any)
         return
     if written:
         output.print_row(
-            "Wrote", str(next(iter(written))) + (f" and {len(written) - 1} more files" * (len(written) > 1))
+            "Wrote", str(written[0]) + (f" and {len(written) - 1} more files" * (len(written) > 1))
         )
     else:
         click.echo(text, nl=False)
     output.print_findings(findings)
+
+
+def _write(format: str, files: dict[str, str], destination: str, force: bool) -> list[Path]:
+    """Return the files that were written: none where `destination` is standard output."""
+    path = Path(destination)
+    if destination == "-" or is_standard_output(path):
+        return []
+    if format in _IMAGES:
+        from provisioner.image.export import write_export
+
+        return write_export(path, files, force=force)
+    is_folder = path.is_dir() or destination.endswith(("/", "\\"))
+    texts = {path / name if is_folder else path: text for name, text in files.items()}
+    write_outputs(texts, force=force)
+    return list(texts)
 
 
 def _render(
