@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from provisioner.errors import BadInput
 from provisioner.findings import Finding
-from provisioner.fleet.node_script import node_script
+from provisioner.fleet.node_script import is_for_gpus, node_script
 from provisioner.host.model import Host
 from provisioner.image.group import Group, group_of
 from provisioner.image.recipe import PREFIX, SMOKE_FOLDER, image_architecture
 from provisioner.image.reference import Reference
-from provisioner.lock.model import Lock
 from provisioner.matrix.tables import Matrix
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
@@ -37,13 +36,13 @@ class JobOptions:
 def export_job(
     format: str, project: Project, matrix: Matrix, options: JobOptions
 ) -> tuple[dict[str, str], tuple[Finding, ...]]:
-    """One file's text, by its name. A job that is given GPUs fails unless the checks ran on them."""
+    """One file's text, by its name. A node fails a GPU lock unless the checks ran on its GPUs."""
     manifest = project.read_manifest(matrix)
     name = _plain_name(manifest.name or project.root.name)
     if format == "slurm":
         return {"verify.sbatch": _batch_script(name, project, manifest, matrix, options)}, ()
     group = group_of(project, manifest, matrix, options.group)
-    return {"verify-job.yaml": _kubernetes_job(name, group, options)}, group.findings
+    return {"verify-job.yaml": _kubernetes_job(name, group, matrix, options)}, group.findings
 
 
 def _batch_script(
@@ -51,21 +50,25 @@ def _batch_script(
 ) -> str:
     """For the whole fleet: each node is held to the lock that it has installed."""
     locks = fresh_locks(project, manifest)
-    nodes, gpus = _size(locks.values(), manifest.hosts, options)
+    for_gpus = any(is_for_gpus(lock, matrix) for lock in locks.values())
+    nodes, gpus = _size(for_gpus, manifest.hosts, options)
     values = {
         "name": f"{name}-verify",
         "nodes": nodes,
         "gpus": gpus,
         "partition": _partition(options.partition),
         "project": project.root.as_posix(),
-        "node_script": node_script(project, manifest, locks, matrix, require_gpu=gpus > 0),
+        "node_script": node_script(
+            project, manifest, locks, matrix, require_gpu=gpus > 0 and len(locks) == 1
+        ),
     }
     return render("fleet/slurm.sh.j2", values)
 
 
-def _kubernetes_job(name: str, group: Group, options: JobOptions) -> str:
+def _kubernetes_job(name: str, group: Group, matrix: Matrix, options: JobOptions) -> str:
     """For one group: a Job has one image."""
-    nodes, gpus = _size([group.lock], group.hosts, options)
+    for_gpus = is_for_gpus(group.lock, matrix)
+    nodes, gpus = _size(for_gpus, group.hosts, options)
     number = group.lock.group[0] if group.lock.group else None
     values = {
         "name": f"{name}-verify-{number}" if number else f"{name}-verify",
@@ -74,15 +77,18 @@ def _kubernetes_job(name: str, group: Group, options: JobOptions) -> str:
         "group": number,
         "architecture": image_architecture(group.lock),
         "image": str(Reference.parse(f"{name}:latest" if options.image is None else options.image)),
-        "command": [f"{PREFIX}/bin/python", SMOKE_FOLDER, "--require-gpu" if gpus else "--without-gpu"],
+        "command": [
+            f"{PREFIX}/bin/python",
+            SMOKE_FOLDER,
+            "--require-gpu" if gpus or for_gpus else "--without-gpu",
+        ],
     }
     return render("fleet/kubernetes.yaml.j2", values)
 
 
-def _size(locks: Iterable[Lock], hosts: Sequence[Host], options: JobOptions) -> tuple[int, int]:
+def _size(for_gpus: bool, hosts: Sequence[Host], options: JobOptions) -> tuple[int, int]:
     """The nodes, and the GPUs on each. A job that counted a login node among GPU nodes would never start."""
-    uses_cuda = any(build.cuda for lock in locks for build in lock.builds)
-    gpus = int(uses_cuda) if options.gpus is None else options.gpus
+    gpus = int(for_gpus) if options.gpus is None else options.gpus
     able = [host for host in hosts if host.gpus or not gpus]
     return options.nodes or len(able or hosts) or 1, gpus
 

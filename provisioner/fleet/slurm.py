@@ -16,6 +16,8 @@ SLURM_HINT = "see `sinfo -N -l`; SLURM_ACCOUNT and SLURM_QOS pass an account or 
 _SINFO_SECONDS = 60
 _QUEUE_SECONDS = 30
 _OUT_OF_SERVICE = re.compile(r"down|drain|fail|maint|future|inval|unknown|reboot|.*\*")
+# Slurm would start such a node for a job, and in a cloud that costs money.
+_ASLEEP = re.compile(r"[~%!]|power(ed|ing)?_down")
 _GPU_COUNT = re.compile(r"(?:^|,)gpu:(?:[^:,(]+:)?([0-9]+)(?=[,(]|$)")
 # Inside a job these describe it, and srun would make a step of that job in place of a new one.
 _SETTINGS = frozenset(("SLURM_CONF", "SLURM_CONF_SERVER", "SLURM_CLUSTERS", "SLURM_ACCOUNT", "SLURM_QOS"))
@@ -34,6 +36,9 @@ def run_on_partition(partition: str, script: str, *, timeout: float, gpus: bool 
     def ask(node: Node) -> Reply:
         if _OUT_OF_SERVICE.match(node.state):
             return Reply(node.name, problem=f"Slurm has it as {node.state}")
+        if _ASLEEP.search(node.state):
+            wake = f"`scontrol update NodeName={node.name} State=POWER_UP` starts it"
+            return Reply(node.name, problem=f"it is powered down ({node.state}) and was left so; {wake}")
         wanted = node.gpus if gpus else 0
         reply = _run_job(partition, node, wanted, script, timeout)
         if wanted > 1 and "Unable to allocate" in (reply.problem or ""):

@@ -20,6 +20,7 @@ from provisioner.smoke.model import Check, Report, Status
 from provisioner.steps.current import fresh_locks, manifest_if_any
 
 _PASSING = ("gpu-verified", "checked-without-gpu")
+_NO_GPU_HINT = "run `provision doctor` there; leave it out if it is not meant to have a GPU"
 _NOT_READY = {
     "no-environment": (
         "environment-missing",
@@ -109,7 +110,10 @@ def read_reply(reply: Reply, connection_hint: str, matrix: Matrix) -> NodeReport
         detail = detail or f"the checks gave no report: {_last_words(reply)}"
         finding = Finding("check-crashed", "error", detail, "run `provision doctor` on that machine")
         return NodeReport(reply.host, "failed", detail, (finding,), log=reply.stderr)
-    findings = [*report.findings]
+    findings = [
+        replace(found, hint=_NO_GPU_HINT) if found.code == "gpu-required" else found
+        for found in report.findings
+    ]
     findings += (found for found in diagnose_text(report.log, matrix) if found.severity != "info")
     if reply.note:
         findings.append(Finding("host-partly-seen", "warning", reply.note, "verify it again when it is idle"))

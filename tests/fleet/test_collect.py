@@ -143,3 +143,27 @@ def test_slurm_reports_a_drained_node_and_goes_on(provision, slurm):
         update("State=UNDRAIN")
     assert [host["name"] for host in result.json["hosts"]] == [NODES[0]]
     assert result.json["findings"][0]["message"] == f"{NODES[1]} did not answer: Slurm has it as drained"
+
+
+def test_a_node_that_is_powered_down_is_not_started(provision, tmp_path):
+    resume = tmp_path / "resume"
+    resume.write_text(f"#!/bin/sh\ntouch {tmp_path}/started\n")
+    resume.chmod(0o755)
+    saving = [f"ResumeProgram={resume}", "SuspendProgram=/bin/true", "SuspendTime=3600"]
+    with slurm_cluster(settings=saving) as cluster:
+        env = os.environ | cluster
+        subprocess.run(
+            ["scontrol", "update", f"NodeName={NODES[1]}", "State=POWER_DOWN"], env=env, check=True
+        )
+        result = provision("detect", "--slurm", PARTITION, "--json", env=cluster)
+    assert [host["name"] for host in result.json["hosts"]] == [NODES[0]]
+    assert "it is powered down" in result.json["findings"][0]["message"]
+    assert not (tmp_path / "started").exists()
+
+
+@pytest.mark.parametrize("state", ["idle~", "idle%", "idle!", "powered_down", "powering_down"])
+def test_no_job_is_sent_to_a_node_in_any_stage_of_sleep(monkeypatch, state):
+    monkeypatch.setattr(slurm_runner, "nodes_of", lambda partition: [slurm_runner.Node("a", state, 8)])
+    monkeypatch.setenv("PATH", "")
+    (reply,) = slurm_runner.run_on_partition(PARTITION, "true", timeout=60)
+    assert "it is powered down" in reply.problem

@@ -100,3 +100,8 @@ def test_a_stale_lock_is_not_exported(tmp_path, matrix):
     project.manifest_path.write_text("version: 1\npackages: [scipy]\n")
     with pytest.raises(OperationFailed, match="stale"):
         export_job("slurm", project, matrix, JobOptions())
+
+
+def test_a_gpu_lock_needs_a_gpu_though_the_scheduler_is_asked_for_none(exported):
+    (container,) = yaml.safe_load(exported("kubernetes", gpus=0))["spec"]["template"]["spec"]["containers"]
+    assert (container["command"][-1], "resources" in container) == ("--require-gpu", False)

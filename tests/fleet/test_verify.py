@@ -4,17 +4,21 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from provisioner.cli.main import invoke
-from provisioner.fleet.node_script import node_script
+from provisioner.environment.record import digest_of
+from provisioner.fleet.node_script import is_for_gpus, node_script
 from provisioner.fleet.replies import Reply, send_script
 from provisioner.fleet.standalone.node import has_card
 from provisioner.fleet.verify import FleetReport, read_reply
+from provisioner.lock.file import read_lock, render_lock
 from provisioner.steps.current import fresh_locks
-from tests.support.installed import installed_project
+from provisioner.versions import Dotted
+from tests.support.installed import installed_project, locked_project
 from tests.support.slurm import NODES, PARTITION, slurm_cluster
 from tests.support.sshd import DEAD_HOST, ssh_hosts
 
@@ -199,3 +203,46 @@ def test_on_slurm_directly_and_by_the_exported_script(provision, project):
     assert [[node["host"], node["status"]] for node in direct.json["nodes"]] == expected
     assert broken == (4, expected)
     assert sound == (0, [[node, "checked-without-gpu"] for node in NODES])
+
+
+def split_fleet(folder, installed):
+    """Group 1's lock needs a driver and group 2's does not. The environment is that of group `installed`."""
+    project = installed_project(folder)
+    lock = read_lock(project.lock_path)
+    project.lock_path.unlink()
+    for number, driver in ((1, Dotted.parse("525.60.13")), (2, None)):
+        text = render_lock(replace(lock, min_driver=driver, group=(number, 2)))
+        (folder / f"group-{number}-conda-lock.yml").write_text(text)
+    edit_record(project, lock_digest=digest_of((folder / f"group-{installed}-conda-lock.yml").read_bytes()))
+    return project
+
+
+def test_a_cuda_build_is_for_gpus(tmp_path, matrix):
+    locks = (locked_project(tmp_path, cuda=cuda, torch="2.5.1")[1] for cuda in ("12.6", None))
+    assert [is_for_gpus(lock, matrix) for lock in locks] == [True, False]
+
+
+@pytest.mark.parametrize(("group", "status"), [(1, "failed"), (2, "checked-without-gpu")])
+def test_a_node_without_a_gpu_fails_only_a_gpu_lock(tmp_path, matrix, group, status):
+    project = split_fleet(tmp_path, group)
+    script = node_script(project, None, fresh_locks(project, None), matrix, require_gpu=False)
+    bare = {"PATH": os.defpath, "project": str(tmp_path), **NO_GPU}
+    node = read_reply(send_script("here", ["env"], script, 120, bare), "", matrix)
+    assert node.status == status
+    assert ("gpu-required" in [finding.code for finding in node.findings]) == (group == 1)
+
+
+@pytest.mark.cluster
+@pytest.mark.parametrize(("group", "code"), [(1, 4), (2, 0)])
+def test_that_holds_over_ssh_on_slurm_and_in_the_exported_script(provision, tmp_path, group, code):
+    root = split_fleet(tmp_path / "project", group).root
+    with ssh_hosts(tmp_path, {"node": {}}) as client, slurm_cluster(gpus_per_node=1) as cluster:
+        for mode in (("--ssh", "node"), ("--slurm", PARTITION)):
+            verified = provision("verify", "--json", *mode, env=client | cluster, cwd=root, expect=code)
+            assert ("gpu-required" in verified.codes) == bool(code)
+        for flags in ((), ("--gpus-per-node=0",)):
+            script = provision("export", "slurm", *flags, cwd=root, expect=0).stdout
+            command = ["sbatch", "--wait", f"--output={tmp_path}/job.out"]
+            done = subprocess.run(command, input=script, text=True, env=os.environ | cluster, timeout=300)
+            assert done.returncode == code
+            assert ("a GPU is required" in (tmp_path / "job.out").read_text()) == bool(code)

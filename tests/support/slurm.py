@@ -16,10 +16,10 @@ NODES = ("node1", "node2")
 
 
 @contextmanager
-def slurm_cluster(gpus_per_node=0):
+def slurm_cluster(gpus_per_node=0, settings=()):
     """Yields the variables that srun and sinfo need. A job finds its node's name in SLURMD_NODENAME.
 
-    The GPUs are Slurm's bookkeeping only: device files that lead nowhere.
+    The GPUs are Slurm's bookkeeping only: device files that lead nowhere. `settings` join slurm.conf.
     """
     munged, slurmctld, slurmd, sinfo = map(program, ("munged", "slurmctld", "slurmd", "sinfo"))
     if os.geteuid() != 0:
@@ -28,7 +28,7 @@ def slurm_cluster(gpus_per_node=0):
         # Not pytest's folder: the path of a socket is limited to about 100 bytes.
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="slurm-")))
         folder.chmod(0o755)
-        variables = {"SLURM_CONF": str(_configure(folder, gpus_per_node))}
+        variables = {"SLURM_CONF": str(_configure(folder, gpus_per_node, settings))}
         env, log = {**os.environ, **variables}, folder / "daemons.log"
 
         def idle_nodes():
@@ -51,7 +51,7 @@ def slurm_cluster(gpus_per_node=0):
         yield variables
 
 
-def _configure(folder, gpus_per_node):
+def _configure(folder, gpus_per_node, settings):
     key = folder / "munge.key"
     key.write_bytes(os.urandom(64))
     key.chmod(0o600)
@@ -77,6 +77,7 @@ def _configure(folder, gpus_per_node):
         "MpiDefault=none",
         "MailProg=/bin/true",
         "GresTypes=gpu",
+        *settings,
         *(
             f"NodeName={node} NodeHostname={node} NodeAddr=127.0.0.1 Port={port} CPUs=4 {gres}"
             for node, port in zip(NODES, node_ports, strict=True)

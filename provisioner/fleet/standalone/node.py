@@ -23,7 +23,7 @@ def main(packed):
     # type: (str) -> int
     """Runs in the environment's folder; the arguments are its record, then the probe's options.
 
-    `packed` holds a probe for each of the project's locks, by the lock's digest.
+    `packed` holds a probe's files and options for each of the project's locks, by the lock's digest.
     """
     probes = json.loads(zlib.decompress(base64.b64decode(packed)).decode("utf-8"))
     with open(sys.argv[1]) as written:
@@ -34,7 +34,8 @@ def main(packed):
     if record["lock_digest"] not in probes:
         return _verdict("stale-environment", "the environment was installed from another lock")
 
-    report = _run(probes[record["lock_digest"]], _activated(record["activation"]))
+    probe = probes[record["lock_digest"]]
+    report = _run(probe["files"], probe["options"], _activated(record["activation"]))
     print("provision-report\t" + json.dumps(report))
     return _verdict(report["status"], _summary(report["checks"]))
 
@@ -61,8 +62,8 @@ def _activated(activation):
     return variables
 
 
-def _run(files, variables):
-    # type: (dict[str, str], dict[str, str]) -> Any
+def _run(files, options, variables):
+    # type: (dict[str, str], list[str], dict[str, str]) -> Any
     scratch = tempfile.mkdtemp(prefix="provision-probe-")
     probe, output = os.path.join(scratch, "probe"), os.path.join(scratch, "report.json")
     try:
@@ -72,7 +73,7 @@ def _run(files, variables):
                 os.makedirs(os.path.dirname(path))
             with open(path, "wb") as file:
                 file.write(text.encode("utf-8"))
-        command = [sys.executable, probe, "--output", output] + sys.argv[2:]
+        command = [sys.executable, probe, "--output", output] + list(map(_native, options)) + sys.argv[2:]
         if has_card("/sys/bus/pci/devices"):
             command.append("--host-gpus=1")  # at least; a driver that shows none is then a failure
         subprocess.call(command, env=variables, stdout=sys.stderr)
