@@ -73,6 +73,11 @@ def _is_task(variables: Mapping[str, str]) -> bool:
     """Whether srun started this command, and so started it on the step's other nodes too."""
     if not _count(variables, "SLURM_STEP_NUM_NODES") or _is_interactive(variables):
         return False
+    return in_step(variables)
+
+
+def in_step(variables: Mapping[str, str]) -> bool:
+    """Tell whether the variables of a step, where there are any, are those of a step of this job."""
     if variables.get("ENVIRONMENT") != "BATCH" or not shutil.which("scontrol", path=variables.get("PATH")):
         return True
     # A batch job inherits the variables of any step from which it was submitted.

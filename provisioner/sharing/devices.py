@@ -1,4 +1,4 @@
-"""The devices that CUDA can be pointed at, and which of them a scheduler has allowed."""
+"""The devices that CUDA can be pointed at, and which of them it is shown."""
 
 from __future__ import annotations
 
@@ -9,7 +9,6 @@ from provisioner.host.model import Gpu, Host
 from provisioner.versions import Capability
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
-_GIVEN_BY_SLURM = ("SLURM_STEP_GPUS", "SLURM_JOB_GPUS")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,18 +68,13 @@ def devices_of(host: Host) -> tuple[Device, ...]:
 
 
 def allowance(devices: Sequence[Device], variables: Mapping[str, str]) -> Allowance:
-    """NVML ignores these variables, so they are applied here."""
+    """NVML ignores CUDA's variable, so it is applied here."""
     if VISIBLE in variables:
-        return Allowance(_listed(devices, variables[VISIBLE]), f"{VISIBLE}={variables[VISIBLE]}")
-    for name in _GIVEN_BY_SLURM:
-        if given := variables.get(name):
-            # These count across the whole node. Where Slurm also hides the rest, NVML counts anew from 0.
-            confined = len(devices) <= len(given.split(","))
-            return Allowance(tuple(devices) if confined else _listed(devices, given), f"{name}={given}")
+        return Allowance(listed_devices(devices, variables[VISIBLE]), f"{VISIBLE}={variables[VISIBLE]}")
     return Allowance(tuple(devices))
 
 
-def _listed(devices: Sequence[Device], text: str) -> tuple[Device, ...]:
+def listed_devices(devices: Sequence[Device], text: str) -> tuple[Device, ...]:
     """As CUDA reads the list: it ends at the first entry that names no one GPU."""
     listed: list[Device] = []
     for entry in map(str.strip, text.split(",")):

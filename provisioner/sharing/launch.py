@@ -17,7 +17,7 @@ from provisioner.sharing.allocation import placement, srun_prefix
 from provisioner.sharing.devices import Device
 from provisioner.sharing.distributed import launcher_of, under_launcher
 from provisioner.sharing.memory import MemoryPlanner, Setting
-from provisioner.sharing.options import RunOptions
+from provisioner.sharing.options import GpuChoice, RunOptions
 from provisioner.sharing.selection import select, selection_caveats, visibility
 from provisioner.sharing.variables import with_settings
 
@@ -43,17 +43,20 @@ def plan_launch(
         return Launch([*srun, *_own_command(), "run", *options.as_flags(), "--", *command], inherited)
 
     host = detect_host(matrix)
-    devices = select(options.gpus, host, inherited)
+    choice = options.gpus
+    if launcher and not choice and "SLURM_JOB_ID" in inherited and select(None, host, inherited):
+        choice = GpuChoice.parse("all")  # the launcher takes every GPU, so each must be the job's
+    devices = select(choice, host, inherited)
     memory = MemoryPlanner(options, environment.frameworks, devices, host, matrix)
     settings = memory.settings()
     findings = list(memory.caveats())
     variables = environment.variables(inherited)
-    if options.gpus:
+    if choice:
         variables.update(visibility(devices, host))
-        findings += selection_caveats(devices, inherited)
+        findings += selection_caveats(devices)
         if not devices:
             settings += _without_gpu(environment, matrix)
-    if devices and (options.gpus or launcher):
+    if devices and (choice or launcher):
         findings += _cpu_builds(environment)
     variables = with_settings(variables, settings)
     if launcher:

@@ -9,6 +9,7 @@ from provisioner.findings import Finding, errors_in
 from provisioner.host.model import Host
 from provisioner.sharing.devices import VISIBLE, Allowance, Device, allowance, devices_of
 from provisioner.sharing.free import claim_free
+from provisioner.sharing.grant import GRANTED, slurm_grant
 from provisioner.sharing.options import GpuChoice
 
 
@@ -21,6 +22,8 @@ def select(choice: GpuChoice | None, host: Host, variables: Mapping[str, str]) -
         return allowed.devices
     if choice.kind == "none":
         return ()
+    if allowed.devices and (grant := slurm_grant(present, variables)):
+        allowed = _within_grant(choice, allowed, grant)
     if not allowed.devices:
         raise _nothing_to_choose(choice, host, present, allowed)
     if choice.kind == "all":
@@ -42,7 +45,7 @@ def visibility(chosen: Sequence[Device], host: Host) -> dict[str, str]:
     return {"CUDA_DEVICE_ORDER": "PCI_BUS_ID", VISIBLE: ",".join(names)}
 
 
-def selection_caveats(chosen: Sequence[Device], variables: Mapping[str, str]) -> Iterator[Finding]:
+def selection_caveats(chosen: Sequence[Device]) -> Iterator[Finding]:
     if len(chosen) > 1 and any(device.is_mig for device in chosen):
         yield Finding(
             "mig-several-devices",
@@ -50,13 +53,29 @@ def selection_caveats(chosen: Sequence[Device], variables: Mapping[str, str]) ->
             "a process that is given a MIG instance may see no other device, depending on the driver",
             f"start one command for each, such as --gpus {next(d.label for d in chosen if d.is_mig)}",
         )
-    if chosen and "SLURM_JOB_ID" in variables and allowance(chosen, variables).reason is None:
-        yield Finding(
+
+
+def _within_grant(choice: GpuChoice, shown: Allowance, grant: Allowance) -> Allowance:
+    """`shown` is what CUDA_VISIBLE_DEVICES leaves, which anyone can set wider than the grant."""
+    if grant.reason is None:
+        raise BadInput(
             "gpu-not-allocated",
-            "warning",
-            "Slurm gave this job no GPUs of its own, so other jobs may be using these",
-            "ask Slurm for them, with --gpus-per-node or --gres=gpu:N",
+            "Slurm gave this job no GPU on this machine, so other jobs may be using the ones here",
+            "ask for one with --gres=gpu:1 (under salloc, start the command with srun), "
+            "or use --gpus none for the CPU\n"
+            f"where Slurm does not allocate GPUs, say which are yours: {GRANTED}=0,1 or {GRANTED}=all",
         )
+    beyond = [device for device in shown.devices if device not in grant.devices]
+    if not beyond:
+        return shown
+    if shown.reason and choice.kind != "listed":
+        raise BadInput(
+            "gpu-not-allowed",
+            f"{shown.reason} names GPU {beyond[0].label}, which this job was not given ({grant.reason})",
+            f"leave {VISIBLE} as Slurm sets it",
+        )
+    both = tuple(device for device in shown.devices if device in grant.devices)
+    return Allowance(both, " and ".join(filter(None, (grant.reason, shown.reason))))
 
 
 def _indices_follow_the_bus(host: Host) -> bool:

@@ -129,15 +129,41 @@ def test_the_result_is_what_was_asked_within_what_was_allowed_or_an_error(asked,
         assert set(shown) <= set(allowed)
 
 
+@pytest.mark.parametrize(("text", "codes"), [("0:0,1", ["mig-several-devices"]), ("0:0", [])])
+def test_caveats(text, codes):
+    chosen = select(GpuChoice.parse(text), WITH_MIG, {})
+    assert [finding.code for finding in selection_caveats(chosen)] == codes
+
+
+JOB = {"SLURM_JOB_ID": "7", "SLURM_JOB_NODELIST": "a"}
+
+
+@pytest.mark.parametrize("text", ["0", "all", "free"])
+@pytest.mark.parametrize("variables", [{"SLURM_JOB_ID": "7"}, JOB, JOB | {"CUDA_VISIBLE_DEVICES": "0"}])
+def test_a_job_that_was_given_no_gpu_takes_none(text, variables):
+    assert refusal(text, **variables).code == "gpu-not-allocated"
+    assert visible("none", **variables) == ""
+
+
+@pytest.mark.parametrize("text", ["0", "2,0", uuid(0), "all", "free"])
+@pytest.mark.parametrize("grant", ["SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "PROVISION_GRANTED_GPUS"])
+def test_cudas_variable_does_not_widen_the_grant(text, grant):
+    variables = JOB | {grant: "2", "CUDA_VISIBLE_DEVICES": "0,1,2"}
+    assert refusal(text, **variables).code == "gpu-not-allowed"
+    assert visible("2", **variables) == "2"
+
+
 @pytest.mark.parametrize(
-    ("text", "machine", "variables", "codes"),
+    ("machine", "variables", "shown"),
     [
-        ("0:0,1", WITH_MIG, {}, ["mig-several-devices"]),
-        ("0:0", WITH_MIG, {}, []),
-        ("0", FOUR, {"SLURM_JOB_ID": "7"}, ["gpu-not-allocated"]),
-        ("0", FOUR, {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": "0"}, []),
+        (host(gpu(0), gpu(1)), JOB | {"SLURM_JOB_GPUS": "1,3", "CUDA_VISIBLE_DEVICES": "0,1"}, "0,1"),
+        (FOUR, JOB | {"SLURM_STEP_GPUS": "6", "CUDA_VISIBLE_DEVICES": "2"}, "2"),
+        (WITH_MIG, JOB | {"SLURM_JOB_GPUS": "1", "CUDA_VISIBLE_DEVICES": "MIG-01ddeeff"}, "MIG-01ddeeff"),
+        (FOUR, JOB | {"PROVISION_GRANTED_GPUS": "all"}, "0,1,2,3"),
+        (FOUR, JOB | {"PROVISION_GRANTED_GPUS": "all", "SLURM_JOB_GPUS": "1"}, "1"),
+        (FOUR, {"SLURM_JOB_ID": "7", "CUDA_VISIBLE_DEVICES": "0"}, "0"),
     ],
+    ids=["cgroup", "cgroup of the job alone", "MIG", "not allocated", "Slurm has the last word", "container"],
 )
-def test_caveats(text, machine, variables, codes):
-    chosen = select(GpuChoice.parse(text), machine, variables)
-    assert [finding.code for finding in selection_caveats(chosen, variables)] == codes
+def test_a_grant_is_found_however_the_cluster_gives_it(machine, variables, shown):
+    assert visible("all", machine, **variables) == shown
