@@ -19,6 +19,8 @@ _SECRETS = (
     # A version such as 10.3.2.106 looks like an address, but has no port and no such word before it.
     (r"\b\d{1,3}(?:\.\d{1,3}){3}(?=[:<]\d)", "<address>"),
     (r"(\b(?:to|from|at|on|peer|addr|address|ip)[ =:]+)\d{1,3}(?:\.\d{1,3}){3}\b", r"\1<address>"),
+    # A token in an address's path or query may look like anything.
+    (r"(https?://[^/\s?]+)(?!/simple/?(?![^\s'\"`)]))[/?][^\s'\"`)]+", r"\1/<path>"),
     (r"(?<=://)[\w.-]+", "<host>"),
     (r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*", "<user>@<host>"),
     (r"[\w.-]+(?=:\d+:\d+ \[\d+\])", "<host>"),  # NCCL starts each line with host:pid:tid

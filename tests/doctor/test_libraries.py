@@ -170,6 +170,7 @@ def test_a_windows_environment_without_the_c_runtime(env, matrix):
             '{"url": "https://me:pw@git.invalid/apex", "vcs_info": {"vcs": "git", "commit_id": "ab12"}}',
             "'apex @ git+https://git.invalid/apex@ab12'",
         ),
+        ('{"url": "file://me:pw@share.invalid/apex", "dir_info": {}}', "'apex @ file://share.invalid/apex'"),
         (None, "in the source folder of apex"),
     ],
 )

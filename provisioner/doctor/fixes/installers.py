@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from provisioner.doctor.fixes.quoting import Command
+from provisioner.doctor.fixes.quoting import Command, Word
 from provisioner.doctor.installed.model import Installation
 from provisioner.registry.settings import uv_program
 
@@ -25,9 +25,9 @@ class Pip:
         return possible and ("pip" not in packages or 2 * by_uv > len(packages))
 
     def install(
-        self, requirements: Sequence[str], index: str | None = None, links: Sequence[str] = ()
+        self, requirements: Sequence[str], index: Word | None = None, links: Sequence[str] = ()
     ) -> Command:
-        options = [word for link in links for word in ("--find-links", link)]
+        options: list[Word] = [word for link in links for word in ("--find-links", link)]
         if index:
             # By itself, uv takes each package from the first index that has it, in whatever old version.
             options += [

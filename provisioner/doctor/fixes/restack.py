@@ -6,10 +6,11 @@ import itertools
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from provisioner.doctor.checks.case import Case
 from provisioner.doctor.fixes.installers import Conda, Pip
-from provisioner.doctor.fixes.quoting import Command
+from provisioner.doctor.fixes.quoting import Command, FromVariable, Word
 from provisioner.doctor.installed.dependencies import at_odds_with
 from provisioner.doctor.installed.frameworks import InstalledFramework
 from provisioner.doctor.installed.packages import Package
@@ -115,11 +116,20 @@ def commands_for(case: Case, plan: Plan, blamed: Collection[str]) -> list[Comman
         commands.append(conda.install([*plan.conda, *_in_force(plan.conda_constraints, installation.conda)]))
     if plan.pypi:
         variant = plan.pytorch_variant
-        index = without_credentials(Registries.load().pytorch_index(variant)) if variant else None
+        index = _pytorch_index(variant) if variant else None
         # A fresh install would bring numpy and the like, so those that are there are all that need holding.
         held = _in_force(plan.pypi_constraints, installation.packages, also="nvidia-cudnn")
         commands.append(pip.install([*plan.pypi, *held, *moved_along(case, held)], index, plan.find_links))
     return commands
+
+
+def _pytorch_index(variant: str) -> Word:
+    """Installers can find a login by themselves, but a mirror's own path or query may be a secret."""
+    registries = Registries.load()
+    mirror = urlsplit(registries.pytorch_mirror or "")
+    if mirror.query or mirror.path.strip("/") not in ("", "whl"):
+        return FromVariable("PROVISION_PYTORCH_INDEX", f"/{variant}")
+    return without_credentials(registries.pytorch_index(variant))
 
 
 def moved_along(case: Case, wanted: Sequence[str]) -> list[str]:

@@ -16,6 +16,7 @@ from provisioner.environment.activation import activation
 from provisioner.errors import BadInput, OperationFailed
 from provisioner.host.platform import supported_arch
 from provisioner.project.folder import Project
+from provisioner.registry.credentials import without_credentials
 from provisioner.versions import Dotted
 
 _SCRIPT = Path(__file__).parent / "standalone" / "describe_python.py"
@@ -90,7 +91,8 @@ def _ask(python: Path, variables: Mapping[str, str]) -> Any:
         raise _does_not_run(python, str(error)) from error
     if answer := re.search(r"^provision-doctor (\{.*\})", done.stdout, re.MULTILINE):
         return json.loads(answer[1])
-    last_words = done.stderr.strip().rpartition("\n")[2][:200] or "it printed nothing that a Python would"
+    said = without_credentials(done.stderr)  # before it is cut, which could leave half an address
+    last_words = said.strip().rpartition("\n")[2][:200] or "it printed nothing that a Python would"
     raise _does_not_run(python, f"no answer in {_PATIENCE_SECONDS} s" if done.timed_out else last_words)
 
 

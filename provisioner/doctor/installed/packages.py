@@ -71,7 +71,7 @@ class Package:
             if vcs := origin.get("vcs_info"):
                 return f"{self.name} @ {vcs['vcs']}+{without_credentials(origin['url'])}@{vcs['commit_id']}"
             if "dir_info" in origin:
-                return f"{self.name} @ {origin['url']}"
+                return f"{self.name} @ {without_credentials(origin['url'])}"
         except (ValueError, KeyError, AttributeError, TypeError):
             pass
         return f"{self.name}=={self.version.public}" if self.installer else None

@@ -15,6 +15,7 @@ from functools import lru_cache
 
 from provisioner.doctor.logs.text import undecorated
 from provisioner.matrix.phrases import NUMBER_BLANKS, Phrase, letters_of, squeezed
+from provisioner.registry.credentials import without_credentials
 
 _OVERLAP = 4096  # more than any match spans, so that each lies whole in some window
 _NEAR_MISSES = 8  # tried in each window; mapping one back to the text is the slow step
@@ -111,15 +112,18 @@ class _Window:
         return (alone if re.fullmatch(NUMBER_BLANKS[name], alone) else match[name].decode()).replace(",", ".")
 
     def _quote(self, start: int, end: int) -> str:
+        """Only whole words: without its start or its end, an address would not be known as one."""
         before = re.split(rb"[\r\n]", self._text[max(0, start - _QUOTE_BEFORE) : start])[-1]
         after = re.split(rb"[\r\n]", self._text[end : end + _QUOTE_LENGTH])[0]
         if len(before) == _QUOTE_BEFORE:
             before = b"... " + before.partition(b" ")[2]
+        if len(after) == _QUOTE_LENGTH:
+            after = after.rpartition(b" ")[0] + b" ..."
         return quoted(before + self._text[start:end] + after)
 
 
 def quoted(text: bytes) -> str:
-    quote = _printable(text)
+    quote = without_credentials(_printable(text))
     return quote if len(quote) <= _QUOTE_LENGTH else f"{quote[:_QUOTE_LENGTH].rpartition(' ')[0]} ..."
 
 

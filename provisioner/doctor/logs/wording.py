@@ -31,7 +31,7 @@ def finding_of(suspect: Suspect, facts: Mapping[str, str], better_hint: str | No
     # The likeliest cause has quoted the line already.
     quoted = suspect.standing < Standing.POSSIBLE
     where = f"line {first.sighting.line}"
-    lines.append(f"{where}: {without_credentials(first.sighting.quote)}" if quoted else f"see {where}")
+    lines.append(f"{where}: {first.sighting.quote}" if quoted else f"see {where}")
     if quoted and first.signature.keywords:
         lines.append("this wording is not a known one, so the line was judged by its words")
     hint = None if suspect.standing is Standing.CONSEQUENCE else better_hint or next(iter(hints), None)
@@ -40,7 +40,7 @@ def finding_of(suspect: Suspect, facts: Mapping[str, str], better_hint: str | No
 
 def _filled(templates: Iterable[str], known: Mapping[str, str]) -> list[str]:
     return [
-        BLANK.sub(lambda blank: known[blank[1]], template)
+        BLANK.sub(lambda blank: without_credentials(known[blank[1]]), template)
         for template in templates
         if all(known.get(name) for name in BLANK.findall(template))
     ]
