@@ -40,6 +40,13 @@ class MemoryPlanner:
     matrix: Matrix
 
     def settings(self) -> list[Setting]:
+        memory = self.options.memory
+        if memory.is_amount and self.devices and not self.frameworks:
+            raise BadInput(
+                "memory-unsupported",
+                f"nothing would keep to --memory {memory.text}: the lock has no torch, TensorFlow or JAX",
+                "run without a limit with --memory default, or add one of them with `provision add`",
+            )
         fraction = self._fraction()
         return [
             setting for framework in self.frameworks for setting in self._settings_of(framework, fraction)

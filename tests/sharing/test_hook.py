@@ -94,10 +94,11 @@ class TestEveryPython:
         code = f"import subprocess, sys; subprocess.check_call([sys.executable, '-c', {PRINT_CAPS!r}])"
         assert run(python, code, variables).stdout.strip() == BOTH_CAPPED
 
-    def test_a_framework_that_has_changed_still_imports_and_the_user_is_told(self, python, variables, site):
+    def test_a_script_does_not_go_on_without_its_cap(self, python, variables, site):
         (site / "torch.py").write_text("")
-        done = run(python, "import torch; print('imported')", variables)
-        assert done.stdout == "imported\n"
+        code = "try:\n import torch\nexcept Exception:\n pass\nprint('went on')"
+        done = subprocess.run([python, "-c", code], env=variables, capture_output=True, text=True)
+        assert (done.returncode, done.stdout) == (1, "")
         assert "(cap:0.5) are not in force for torch" in done.stderr
 
     def test_an_import_that_failed_once_is_hooked_when_it_succeeds(self, python, variables, site):

@@ -115,7 +115,12 @@ def test_a_size_counts_against_a_mig_instance_not_its_gpu(plan):
     assert variables(planner) == {"XLA_PYTHON_CLIENT_MEM_FRACTION": "0.5"}
 
 
-@pytest.mark.parametrize(("stack", "machine"), [("", ONE_CARD), ("torch==2.5.1", host())])
+def test_a_limit_that_nothing_would_keep_to_is_refused(plan):
+    with pytest.raises(BadInput, match="nothing would keep to --memory 6GiB"):
+        variables(plan("", "6GiB", machine=ONE_CARD))
+
+
+@pytest.mark.parametrize(("stack", "machine"), [("", host()), ("torch==2.5.1", host())])
 def test_a_limit_with_nothing_to_act_on_says_so(plan, stack, machine):
     planner = plan(stack, "6GiB", machine=machine)
     assert variables(planner) == {}

@@ -84,9 +84,11 @@ class _AfterImport(object):
             pairs = (pair.split(":") for pair in settings.split(","))
             arguments = {name: float(value) for name, value in pairs}
             __import__("provision_hook_" + framework).apply(**arguments)
-        except Exception as error:  # the user's import must succeed whatever has changed inside the framework
-            sys.stderr.write(
-                "warning: provision's memory settings ({}) are not in force for {}: {!r}\n".format(
+        except Exception as error:
+            # Going on could take all of a shared GPU. Unlike an ImportError, this is not taken for absence.
+            sys.exit(
+                "error: provision's memory settings ({}) are not in force for {}: {!r}\n"
+                "hint: to run without them, give `provision run` --memory default --no-offload".format(
                     settings, framework, error
                 )
             )
