@@ -67,6 +67,9 @@ def _host(name: str, node: Fields, matrix: Matrix) -> Host | None:
     offered = _quantity(capacity.get("nvidia.com/gpu", "0"))
     # Under time slicing the capacity counts shares, so the label comes first.
     count = whole_number(labels.get("nvidia.com/gpu.count", "0")) or offered or 1
+    # The labels of several models overwrite each other, and then account for too few GPUs.
+    if 0 < count * whole_number(labels.get("nvidia.com/gpu.replicas", "0")) < offered:
+        raise ValueError(f"it offers {offered} GPUs, and its labels describe only {count}")
     system = status.section("nodeinfo")
     driver = labels.get("nvidia.com/cuda.driver-version.full") or _joined(
         labels, "cuda.driver.", "major", "minor", "rev"

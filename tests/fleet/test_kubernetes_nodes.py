@@ -103,6 +103,13 @@ def test_profiles_stay_inside_the_folder_and_apart(detect, tmp_path):
     assert names == ["Box.json", "box-2.json", "readme-1.json", "up.json"]
 
 
+def test_a_node_of_mixed_cards_is_not_taken_for_one_of_them(detect, tmp_path):
+    labels = {"gpu.product": "Tesla-T4", "gpu.count": "1", "gpu.replicas": "1"}
+    nodes = [node("mixed", labels, gpus=2), node("shared", labels | {"gpu.replicas": "2"}, gpus=2)]
+    assert detect({"items": nodes})[1] == ["node-unlabelled"]
+    assert [path.stem for path in (tmp_path / "hosts").iterdir()] == ["shared"]
+
+
 def test_one_node_alone(detect):
     assert detect(node("a", {"gpu.product": "Tesla-T4"})) == (0, [])
 
