@@ -171,6 +171,8 @@ def test_a_windows_environment_without_the_c_runtime(env, matrix):
             "'apex @ git+https://git.invalid/apex@ab12'",
         ),
         ('{"url": "file://me:pw@share.invalid/apex", "dir_info": {}}', "'apex @ file://share.invalid/apex'"),
+        ('{"url": "https://me:pw@x.invalid/a.zip", "archive_info": {}}', "'apex @ https://x.invalid/a.zip'"),
+        ('{"url": "https://x.invalid/apex.whl", "archive_info": {}}', "or install a wheel of it"),
         (None, "in the source folder of apex"),
     ],
 )

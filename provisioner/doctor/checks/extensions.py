@@ -67,9 +67,8 @@ def _with_remedy(finding: Finding, package: Package, torch: InstalledFramework) 
         return Problem(finding, Restack((package.name,)))
     if source := package.source:
         return Problem(finding, Rebuild(package.name, source))
-    return Problem(
-        replace(finding, hint=f"in the source folder of {package.name}, delete build/ and install it again")
-    )
+    hint = f"in the source folder of {package.name}, delete build/ and install it again"
+    return Problem(replace(finding, hint=f"{hint}; or install a wheel of it that was built for this stack"))
 
 
 def _linked_to_torch(package: Package) -> dict[Path, Symbols]:

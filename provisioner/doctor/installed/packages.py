@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from packaging.metadata import parse_email
 from packaging.requirements import InvalidRequirement, Requirement
@@ -65,16 +66,18 @@ class Package:
 
     @property
     def source(self) -> str | None:
-        """A requirement for its source. None after `setup.py install`: an index may have a namesake."""
-        try:
+        """A requirement for its source, or None where that is not known: an index may have a namesake."""
+        if self.is_from_index:
+            return f"{self.name}=={self.version.public}"
+        with suppress(ValueError, KeyError, AttributeError, TypeError):
             origin = json.loads(_text(self.record / "direct_url.json"))
+            url = without_credentials(origin["url"])
+            within = f"#subdirectory={origin['subdirectory']}" if origin.get("subdirectory") else ""
             if vcs := origin.get("vcs_info"):
-                return f"{self.name} @ {vcs['vcs']}+{without_credentials(origin['url'])}@{vcs['commit_id']}"
-            if "dir_info" in origin:
-                return f"{self.name} @ {without_credentials(origin['url'])}"
-        except (ValueError, KeyError, AttributeError, TypeError):
-            pass
-        return f"{self.name}=={self.version.public}" if self.installer else None
+                return f"{self.name} @ {vcs['vcs']}+{url}@{vcs['commit_id']}{within}"
+            if not urlsplit(url).path.endswith(".whl"):
+                return f"{self.name} @ {url}{within}"
+        return None
 
     def __str__(self) -> str:
         return f"{self.name} {self.version}"
