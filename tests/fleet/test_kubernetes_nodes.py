@@ -51,7 +51,7 @@ def test_each_generation_of_labels_gives_a_profile(detect, tmp_path, matrix):
         node("unlabelled", {}, gpus=1),
         node("mislabelled", {**current, "gpu.memory": "lots"}),
     ]
-    assert detect({"kind": "List", "items": nodes}) == (0, ["node-unlabelled"] * 2)
+    assert detect({"kind": "List", "items": nodes}) == (1, ["node-unlabelled"] * 2)
     assert [
         (host.name, host.arch, *describe_gpus(host)) for host in read_hosts(tmp_path / "hosts", matrix)
     ] == [
@@ -103,6 +103,13 @@ def test_profiles_stay_inside_the_folder_and_apart(detect, tmp_path):
     assert names == ["Box.json", "box-2.json", "readme-1.json", "up.json"]
 
 
+def test_a_node_of_mixed_cards_is_not_taken_for_one_of_them(detect, tmp_path):
+    labels = {"gpu.product": "Tesla-T4", "gpu.count": "1", "gpu.replicas": "1"}
+    nodes = [node("mixed", labels, gpus=2), node("shared", labels | {"gpu.replicas": "2"}, gpus=2)]
+    assert detect({"items": nodes})[1] == ["node-unlabelled"]
+    assert [path.stem for path in (tmp_path / "hosts").iterdir()] == ["shared"]
+
+
 def test_one_node_alone(detect):
     assert detect(node("a", {"gpu.product": "Tesla-T4"})) == (0, [])
 
@@ -110,3 +117,16 @@ def test_one_node_alone(detect):
 def test_what_holds_no_gpu_node_is_refused(detect):
     assert detect({"items": [node("control-plane", {})]}) == (1, ["no-host-answered"])
     assert detect({"os": "linux"}) == (2, ["invalid-file"])
+
+
+def test_a_fleets_profiles_are_brought_up_to_date_unless_one_was_edited(detect, tmp_path):
+    def fleet(product):
+        return {"items": [node(name, {"gpu.product": product}) for name in "ab"]}
+
+    assert detect(fleet("Tesla-T4")) == detect(fleet("NVIDIA-L4")) == (0, [])
+    a, b = tmp_path / "hosts/a.json", tmp_path / "hosts/b.json"
+    b.write_text(b.read_text().replace('"glibc": null', '"glibc": "2.17"'))
+    assert detect(fleet("Tesla-T4")) == (2, ["output-exists"])
+    assert ("L4" in a.read_text(), '"2.17"' in b.read_text()) == (True, True)
+    assert detect(fleet("Tesla-T4"), "--force") == (0, [])
+    assert "Tesla-T4" in b.read_text()
