@@ -27,6 +27,7 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
         sources=[] if set(request.sources) == set(SOURCES) else list(request.sources),
         channels=list(request.channels),
         imports=list(manifest.imports),
+        skip_imports=list(manifest.skip_imports),
         hosts=list(map(_host, manifest.hosts)),
         run=_filled(**asdict(manifest.run)),
         image=_filled(**asdict(manifest.image) | {"apt": list(manifest.image.apt)}),

@@ -16,5 +16,6 @@ class Manifest:
     hosts: tuple[Host, ...] = ()  # none means whichever machine runs `provision lock`
     name: str | None = None
     imports: tuple[str, ...] = ()  # further modules that `verify` imports
+    skip_imports: tuple[str, ...] = ()  # named packages that `verify` does not import
     run: RunDefaults = field(default_factory=RunDefaults)
     image: ImageSettings = field(default_factory=ImageSettings)

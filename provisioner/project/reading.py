@@ -34,6 +34,7 @@ def manifest_from(fields: Fields, matrix: Matrix) -> Manifest:
         hosts=tuple(host_from_fields(host, matrix) for host in fields.sections("hosts")),
         name=fields.optional("name", str),
         imports=fields.each("imports", values.module_name),
+        skip_imports=fields.each("skip_imports", str),
         run=run_defaults(fields),
         image=image_settings(fields),
     )
