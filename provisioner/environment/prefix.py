@@ -15,13 +15,13 @@ _OURS = ".made-by-provision"
 
 
 @contextmanager
-def replacing(prefix: Path) -> Iterator[None]:
-    """Give the block an empty `prefix`. If it fails, the folder that was there comes back.
+def replacing(prefix: Path) -> Iterator[Path]:
+    """Give the block an empty `prefix`, and the old folder's place. If it fails, that folder comes back.
 
     An environment cannot be made elsewhere and moved in, because conda writes its path into its files.
     """
     _refuse_foreign(prefix)
-    discarded = prefix.with_name(f".{prefix.name}-discarded")
+    discarded = _discarded(prefix)
     _delete(discarded)
     discarded.mkdir(parents=True)
     # Marked before it gets its name, so that no kill leaves a folder that we would not dare to delete.
@@ -32,7 +32,7 @@ def replacing(prefix: Path) -> Iterator[None]:
         prefix.rename(old)
     try:
         fresh.rename(prefix)
-        yield
+        yield old
     except BaseException:
         with suppress(FileNotFoundError):
             prefix.rename(fresh)
@@ -40,7 +40,24 @@ def replacing(prefix: Path) -> Iterator[None]:
             old.rename(prefix)
         _delete(discarded)
         raise
+    if old.exists():
+        old.rename(fresh)  # so that `restore` never takes one that is half deleted
     _delete(discarded)
+
+
+def restore(prefix: Path) -> None:
+    """Bring back the folder that a killed replacement had set aside. `prefix` must hold nothing of value."""
+    old = _discarded(prefix) / "old"
+    if old.exists():
+        _refuse_foreign(prefix)
+        if prefix.exists():
+            prefix.rename(Path(tempfile.mkdtemp(dir=old.parent)) / "new")
+        old.rename(prefix)
+        _delete(old.parent)
+
+
+def _discarded(prefix: Path) -> Path:
+    return prefix.with_name(f".{prefix.name}-discarded")
 
 
 def _refuse_foreign(prefix: Path) -> None:

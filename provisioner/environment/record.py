@@ -13,6 +13,8 @@ from provisioner.environment.activation import Activation, python_in
 from provisioner.storage.atomic import write_atomically
 
 _RECORD = "provision.json"
+_UNFINISHED = "provision-unfinished.json"
+_LOCK_COPY = "provision-lock.yml"
 _FORMAT = 1
 
 
@@ -27,10 +29,17 @@ class Environment:
     frameworks: Mapping[str, str]  # name to version
     cpu_builds: tuple[str, ...]  # those of the frameworks that cannot use a GPU
     activation: Activation
+    # Where the packages' metadata did not account for the environment even when it was new; see `drift_of`.
+    quirks: tuple[str, ...] = ()
 
     @property
     def python(self) -> Path:
         return Path(python_in(self.prefix, self.platform))
+
+    @property
+    def lock_copy(self) -> Path:
+        """The lock as it was installed. An environment from an earlier release has none."""
+        return self.prefix / _LOCK_COPY
 
     @property
     def is_intact(self) -> bool:
@@ -44,15 +53,33 @@ class Environment:
 
 def read_record(prefix: Path) -> Environment | None:
     """None unless a finished environment is there, in the place where it was made."""
+    environment = _read(prefix / _RECORD)
+    # conda writes the prefix into its files, so a moved or copied environment is not a working one.
     try:
-        record = json.loads((prefix / _RECORD).read_bytes())
-        # conda writes the prefix into its files, so a moved or copied environment is not a working one.
-        if record.pop("format") != _FORMAT or not prefix.samefile(record["prefix"]):
+        return environment if environment and prefix.samefile(environment.prefix) else None
+    except OSError:
+        return None
+
+
+def last_record(prefix: Path) -> Environment | None:
+    """Return what was installed there, even if it has been moved, or an addition was cut short."""
+    return _read(prefix / _RECORD) or _read(prefix / _UNFINISHED)
+
+
+def is_unfinished(prefix: Path) -> bool:
+    return not (prefix / _RECORD).exists()
+
+
+def _read(path: Path) -> Environment | None:
+    try:
+        record = json.loads(path.read_bytes())
+        if record.pop("format") != _FORMAT:
             return None
         prepend = {name: tuple(paths) for name, paths in record["activation"]["prepend"].items()}
         typed = {
             "prefix": Path(record["prefix"]),
             "files": tuple(record["files"]),
+            "quirks": tuple(record.get("quirks", ())),
             "cpu_builds": tuple(record["cpu_builds"]),
             "activation": Activation(record["activation"]["assign"], prepend),
         }
@@ -62,24 +89,36 @@ def read_record(prefix: Path) -> Environment | None:
 
 
 def write_record(environment: Environment) -> None:
+    _write(environment, _RECORD)
+    (environment.prefix / _UNFINISHED).unlink(missing_ok=True)
+
+
+def mark_unfinished(environment: Environment) -> None:
+    """Put the record aside, so that what is ours can still be told from what is the user's after a kill."""
+    _write(environment, _UNFINISHED)
+    (environment.prefix / _RECORD).unlink(missing_ok=True)
+
+
+def _write(environment: Environment, name: str) -> None:
     record = {"format": _FORMAT, **asdict(environment)}
-    write_atomically(environment.prefix / _RECORD, json.dumps(record, indent=1, default=str))
-
-
-def forget_record(prefix: Path) -> None:
-    (prefix / _RECORD).unlink(missing_ok=True)
+    write_atomically(environment.prefix / name, json.dumps(record, indent=1, default=str))
 
 
 def digest_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
+def site_folders(prefix: Path) -> list[Path]:
+    """Return each site-packages once: conda links lib/python3.1 to lib/python3.12."""
+    folders = (*prefix.glob("lib/python*/site-packages"), *prefix.glob("Lib/site-packages"))
+    return list(dict.fromkeys(folder.resolve() for folder in folders))
+
+
 def contents_digest(prefix: Path) -> str:
     """Of the names of what is installed: it shows a package added or removed by hand, in a millisecond."""
-    folders = [*prefix.glob("lib/python*/site-packages"), *prefix.glob("Lib/site-packages")]
     names = {
         name
-        for folder in filter(Path.is_dir, [*folders, prefix / "conda-meta"])
+        for folder in filter(Path.is_dir, [*site_folders(prefix), prefix / "conda-meta"])
         for name in os.listdir(folder)  # noqa: PTH208  # thousands of Path objects cost time
         if not name.startswith((".", "__pycache__", "history", "provision-hook"))
         and not name.endswith(".pyc")

@@ -55,6 +55,8 @@ def _facts(expectation: Expectation, matrix: Matrix) -> dict[str, object]:
         "builds": [_build_facts(build, matrix) for build in expectation.builds],
         "capabilities": expectation.capabilities,
         "imports": expectation.imports,
+        "packages": [[package.name, package.manager] for package in expectation.packages],
+        "skipped": expectation.skipped,
         "cpu_requested": expectation.cpu_requested,
     }
 

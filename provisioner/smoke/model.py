@@ -16,11 +16,19 @@ CheckStatus = Literal["passed", "failed", "not-run"]
 
 
 @dataclass(frozen=True)
+class NamedPackage:
+    name: str  # as the lock has it
+    manager: Literal["conda", "pip"]
+
+
+@dataclass(frozen=True)
 class Expectation:
     builds: tuple[ChosenBuild, ...]
     capabilities: tuple[Capability, ...] = ()  # of the GPUs that the lock was made for
     imports: tuple[str, ...] = ()  # further modules that must import
     cpu_requested: bool = False  # otherwise a CPU build fails on a machine that has a GPU
+    packages: tuple[NamedPackage, ...] = ()  # whose modules must import
+    skipped: tuple[str, ...] = ()  # named packages that the project asks not to import
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
+from packaging.utils import canonicalize_name
+
+from provisioner.environment.by_hand import Intent
+from provisioner.environment.install import check_nothing_is_lost
 from provisioner.host.detect import detect_host
-from provisioner.lock.file import render_lock
+from provisioner.lock.file import read_lock, render_lock
+from provisioner.lock.model import LockedPackage
 from provisioner.matrix.builds import Source
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
 from provisioner.project.folder import Project
-from provisioner.resolve.request import Request
+from provisioner.registry.credentials import without_credentials
+from provisioner.resolve.names import normalised
+from provisioner.resolve.request import Request, conda_name
+from provisioner.steps.current import note_if_ready
 from provisioner.steps.locking import Locked, save_project, solve_project
 from provisioner.steps.sync import Synced, SyncOptions, install_locks
 
@@ -27,8 +35,11 @@ def change_project(
 ) -> tuple[Locked, Synced | None]:
     """Edit the request, lock and install. The files are written last, so a failure leaves them be."""
     with project.changing(progress):
-        manifest = project.read_manifest(matrix)
-        manifest = replace(manifest, request=edit(manifest.request))
+        before = project.read_manifest(matrix)
+        manifest = replace(before, request=edit(before.request))
+        intent = _intent(before.request, manifest.request, matrix)
+        if install:
+            check_nothing_is_lost(project.prefix, _locked_packages(project), intent)
         locked = solve_project(project, manifest, matrix, progress, sources=sources)
         host, synced = detect_host(matrix), None
         if install and any(lock.platform == host.conda_platform for lock in locked.locks.values()):
@@ -41,6 +52,24 @@ def change_project(
                 matrix,
                 progress,
                 SyncOptions(addresses=manifest.request.addresses),
+                intent=intent,
             )
         save_project(project, manifest, locked, matrix)
+        note_if_ready(project)
     return locked, synced
+
+
+def _intent(before: Request, after: Request, matrix: Matrix) -> Intent:
+    old, new = ((*request.packages, *request.extensions) for request in (before, after))
+    names = [name for spec in {*old} ^ {*new} for name in (spec.name, normalised(spec, matrix).name)]
+    names += map(conda_name, {*before.conda} ^ {*after.conda})
+    return Intent(
+        named=frozenset(map(canonicalize_name, names)),
+        adding=tuple(without_credentials(spec.text) for spec in new if spec not in old),
+        adding_conda=tuple(without_credentials(spec) for spec in after.conda if spec not in before.conda),
+    )
+
+
+def _locked_packages(project: Project) -> Iterator[LockedPackage]:
+    for path in project.lock_paths():
+        yield from read_lock(path).packages

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from provisioner.environment.record import Environment, digest_of, read_record
-from provisioner.errors import OperationFailed
+from provisioner.environment.record import Environment, contents_digest, digest_of, read_record
+from provisioner.errors import OperationFailed, ProvisionError
 from provisioner.findings import Finding
 from provisioner.project.folder import LOCK_NAME, Project
+from provisioner.storage.atomic import write_atomically
 
 if TYPE_CHECKING:
     from provisioner.lock.model import Lock
     from provisioner.matrix.tables import Matrix
     from provisioner.project.model import Manifest
+
+_CHECKED = "checked"  # in the state folder: the state that was last found in order
 
 
 def fresh_locks(project: Project, manifest: Manifest | None, platform: str | None = None) -> dict[Path, Lock]:
@@ -62,3 +68,68 @@ def lag_of(project: Project, environment: Environment) -> tuple[Finding, ...]:
         return ()
     message = f"{path.name} has changed since the environment was installed"
     return (Finding("environment-stale", "warning", message, "run `provision sync`"),)
+
+
+def ready_environment(
+    project: Project, mend: Callable[[Environment | None], Environment] | None = None
+) -> Environment:
+    """Return the environment if it holds the lock and the lock answers the manifest. Extras do no harm.
+
+    `mend` is given an environment that is missing or is not the lock's, which is otherwise an error.
+    """
+    environment = read_record(project.prefix)
+    state = environment and _state_of(project, environment)
+    with suppress(OSError):
+        if environment and (project.state_folder / _CHECKED).read_text("ascii", "replace") == state:
+            return environment
+    if environment is None:
+        return mend(None) if mend else installed_environment(project)
+    from provisioner.matrix.tables import Matrix
+
+    with offering_as_is():
+        fresh_locks(project, manifest_if_any(project, Matrix.load()), environment.platform)
+        faults = lag_of(project, environment) or _spoilt(environment)
+        if faults and mend:
+            return mend(environment)
+        if faults:
+            raise OperationFailed.from_findings(faults)
+    # A read-only project is checked each time.
+    with suppress(OperationFailed):
+        write_atomically(project.state_folder / _CHECKED, state or "")
+    return environment
+
+
+def note_if_ready(project: Project) -> None:
+    """Make the check now, while its modules are loaded, so that even the first `run` is quick."""
+    with suppress(ProvisionError):
+        ready_environment(project)
+
+
+@contextmanager
+def offering_as_is() -> Iterator[None]:
+    """Add to a refusal that `--as-is` goes on."""
+    try:
+        yield
+    except ProvisionError as error:
+        first, *rest = error.findings
+        hint = "\n".join(filter(None, [first.hint, "`--as-is` goes on with what is installed"]))
+        error.findings = (replace(first, hint=hint), *rest)
+        raise
+
+
+def _spoilt(environment: Environment) -> tuple[Finding, ...]:
+    if environment.is_intact:
+        return ()
+    from provisioner.environment.by_hand import alteration
+    from provisioner.environment.drift import drift_of
+
+    drift = drift_of(environment)
+    return (alteration(drift),) if drift.spoils_the_lock else ()
+
+
+def _state_of(project: Project, environment: Environment) -> str:
+    """Return a digest of all that `ready_environment` judges, read without parsing any of it."""
+    files = [path for path in (project.manifest_path, *project.lock_paths()) if path.exists()]
+    parts = [f"{path.name} {digest_of(path.read_bytes())}" for path in files]
+    parts += [environment.lock_digest, contents_digest(environment.prefix), str(environment.python.exists())]
+    return digest_of("\n".join(parts).encode())

@@ -12,23 +12,27 @@ from provisioner.host.model import Host
 from provisioner.lock.model import Lock
 from provisioner.matrix.tables import Matrix
 
-_RELOCK = "`provision init --detect` locks for this machine instead; `provision sync --force` installs anyway"
+_RELOCK = "`provision lock --detect` adds this machine to those that the project is locked for"
+_RELOCK_OR_FORCE = f"{_RELOCK}; `provision sync --force` installs anyway"
 
 
 def misfits(lock: Lock, host: Host, matrix: Matrix) -> tuple[Finding, ...]:
     """A machine without a working GPU, such as a login node, is held to the platform alone."""
     if lock.platform != host.conda_platform:
         message = f"the lock is for {lock.platform}, and this machine is {host.conda_platform}"
-        return (Finding("wrong-platform", "error", message, _RELOCK.partition(";")[0]),)
+        return (Finding("wrong-platform", "error", message, _RELOCK),)
     findings = []
     if lock.min_glibc and host.glibc and host.glibc < lock.min_glibc:
         message = f"the lock needs glibc {lock.min_glibc}, and this machine has {host.glibc}"
-        findings.append(Finding("glibc-too-old", "error", message, _RELOCK))
+        findings.append(Finding("glibc-too-old", "error", message))
     if errors_in(host.findings):
         findings += [replace(finding, severity="warning") for finding in errors_in(host.findings)]
     elif host.gpus:
         findings += _on_these_gpus(lock, host, matrix)
-    return ranked(findings)
+    # One step answers every error, so it is told once, after the last of them.
+    errors = list(dict.fromkeys(replace(error, hint=None) for error in errors_in(findings)))
+    errors[-1:] = [replace(error, hint=_RELOCK_OR_FORCE) for error in errors[-1:]]
+    return ranked([*errors, *(finding for finding in findings if finding.severity != "error")])
 
 
 def own_lock(locks: Mapping[Path, Lock], host: Host, matrix: Matrix, group: int | None = None) -> Path:
@@ -65,10 +69,7 @@ def _on_these_gpus(lock: Lock, host: Host, matrix: Matrix) -> list[Finding]:
         builds = identified(lock.packages, host, matrix)
     # With no capabilities, CUDA builds were locked to run on the CPU.
     on_gpu = [build for build in builds if build.cuda and (lock.capabilities or not lock.content_hash)]
-    findings = [
-        replace(finding, hint=_RELOCK) if finding.severity == "error" else finding
-        for finding in judge(on_gpu, [host], matrix)
-    ]
+    findings = list(judge(on_gpu, [host], matrix))
     if builds and not on_gpu:
         message = f"the lock holds CPU builds, which will not use this machine's {host.gpus[0].name}"
         findings.append(Finding("cpu-build", "info", message))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from provisioner.environment.record import Environment, digest_of, read_record
 from provisioner.errors import NoCompatibleStack
@@ -15,8 +16,12 @@ from provisioner.lock.model import Lock
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
 from provisioner.project.folder import Project
-from provisioner.steps.current import fresh_locks, manifest_if_any
+from provisioner.steps.current import fresh_locks, manifest_if_any, note_if_ready
 from provisioner.steps.fit import misfits, own_lock
+from provisioner.storage.atomic import write_atomically
+
+if TYPE_CHECKING:
+    from provisioner.environment.by_hand import Intent
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,12 @@ class SyncOptions:
 
 
 def sync_project(
-    project: Project, matrix: Matrix, progress: Progress = SILENT, options: SyncOptions | None = None
+    project: Project,
+    matrix: Matrix,
+    progress: Progress = SILENT,
+    options: SyncOptions | None = None,
+    *,
+    intent: Intent | None = None,
 ) -> Synced:
     """Install exactly the lock. Never solves."""
     options, host = options or SyncOptions(), detect_host(matrix)
@@ -52,7 +62,9 @@ def sync_project(
     if not options.reinstall and (environment := _up_to_date(project, contents[path])):
         return Synced(locks[path], environment, False, findings)
     with project.changing(progress):
-        return install_locks(project, *read(), host, matrix, progress, options)
+        synced = install_locks(project, *read(), host, matrix, progress, options, intent=intent)
+        note_if_ready(project)
+    return synced
 
 
 def install_locks(
@@ -63,6 +75,8 @@ def install_locks(
     matrix: Matrix,
     progress: Progress,
     options: SyncOptions,
+    *,
+    intent: Intent | None = None,
 ) -> Synced:
     """`contents` are the bytes that the locks have, or will have, on disk. Needs `project.changing`."""
     from provisioner.environment.install import install
@@ -74,6 +88,7 @@ def install_locks(
     manifest = manifest_if_any(project, matrix)
     recorded = manifest.request.addresses if manifest else ()
     registries = Registries.load(offline=options.offline, addresses=(*options.addresses, *recorded))
+    noted: list[Finding] = []
     environment = install(
         locks[path],
         path.name,
@@ -82,8 +97,11 @@ def install_locks(
         registries,
         progress,
         anew=options.reinstall,
+        intent=intent,
+        on_finding=noted.append,
     )
-    return Synced(locks[path], environment, True, findings)
+    write_atomically(environment.lock_copy, contents[path])
+    return Synced(locks[path], environment, True, (*findings, *noted))
 
 
 def _admitted(

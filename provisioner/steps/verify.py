@@ -6,8 +6,11 @@ import os
 from dataclasses import replace
 
 from provisioner.doctor.log import diagnose_text
+from provisioner.environment.by_hand import alteration, damaged_files
+from provisioner.environment.drift import drift_of
+from provisioner.environment.record import Environment, digest_of
 from provisioner.errors import OperationFailed
-from provisioner.findings import errors_in, ranked
+from provisioner.findings import Finding, errors_in, ranked
 from provisioner.host.detect import detect_host
 from provisioner.lock.file import read_lock
 from provisioner.lock.identity import identified
@@ -16,14 +19,25 @@ from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
-from provisioner.smoke.model import Expectation, Report
+from provisioner.smoke.model import Check, Expectation, Report
+from provisioner.smoke.named_packages import packages_to_import
 from provisioner.smoke.runner import run_smoke
-from provisioner.steps.current import installed_environment, lag_of, manifest_if_any
+from provisioner.steps.current import (
+    fresh_locks,
+    installed_environment,
+    lag_of,
+    manifest_if_any,
+    offering_as_is,
+)
 
 
-def expectation_of(lock: Lock, manifest: Manifest | None) -> Expectation:
-    imports = manifest.imports if manifest else ()
-    return Expectation(lock.builds, lock.capabilities, imports, bool(manifest and manifest.request.cpu))
+def expectation_of(lock: Lock, manifest: Manifest | None, matrix: Matrix | None = None) -> Expectation:
+    if manifest is None:
+        return Expectation(lock.builds, lock.capabilities)
+    packages, skipped = packages_to_import(lock, manifest, matrix or Matrix.load())
+    return Expectation(
+        lock.builds, lock.capabilities, manifest.imports, manifest.request.cpu, packages, skipped
+    )
 
 
 def verify_project(
@@ -33,25 +47,66 @@ def verify_project(
     *,
     require_gpu: bool = False,
     cpu_devices: int = 0,
+    as_is: bool = False,
 ) -> Report:
-    """A failed check is no exception: see the report's status."""
+    """A failed check is no exception: see the report's status.
+
+    An environment that is not the lock's, or a stale lock, is an error unless `as_is`.
+    """
     environment, host = installed_environment(project), detect_host(matrix)
-    if lag := lag_of(project, environment):
-        raise OperationFailed.from_findings(lag)
-    lock = read_lock(project.root / environment.lock_name, host.conda_platform)
+    manifest = manifest_if_any(project, matrix)
+    damage = [] if as_is else _admit(project, manifest, environment)
+    lock = _installed_lock(project, environment)
     if not lock.content_hash:
         lock = replace(lock, builds=identified(lock.packages, host, matrix))
     report = run_smoke(
         environment.python,
         environment.variables(os.environ),
-        expectation_of(lock, manifest_if_any(project, matrix)),
+        expectation_of(lock, manifest, matrix),
         host,
         require_gpu=require_gpu,
         cpu_devices=cpu_devices,
         matrix=matrix,
         progress=progress,
     )
+    report = replace(report, findings=(*report.findings, *lag_of(project, environment)))
+    if damage:
+        report = _with_damage(report, damage)
     if report.status != "failed":
         return report
     diagnosed = [found for found in diagnose_text(report.log, matrix, host) if found.severity != "info"]
     return replace(report, findings=ranked([*errors_in(host.findings), *report.findings, *diagnosed]))
+
+
+def _admit(project: Project, manifest: Manifest | None, environment: Environment) -> list[str]:
+    """Refuse an environment with other packages than the project's. Return what is wrong with their files."""
+    with offering_as_is():
+        fresh_locks(project, manifest, environment.platform)
+        if lag := lag_of(project, environment):
+            raise OperationFailed.from_findings(lag)
+        drift = drift_of(environment)
+        # The record's digest vouches for what `reproduce` built into the environment.
+        differs = drift.added or drift.loose_modules or drift.removed
+        if drift.swapped or (differs and not environment.is_intact):
+            raise OperationFailed.from_findings([alteration(drift)])
+    return damaged_files(drift)
+
+
+def _installed_lock(project: Project, environment: Environment) -> Lock:
+    copy = environment.lock_copy
+    is_copied = copy.exists() and digest_of(copy.read_bytes()) == environment.lock_digest
+    return read_lock(copy if is_copied else project.root / environment.lock_name, environment.platform)
+
+
+def _with_damage(report: Report, lines: list[str]) -> Report:
+    message = "\n".join(["files of the environment's packages are not as they were installed", *lines])
+    hint = (
+        "`provision sync --reinstall` puts them back, and deletes whatever was put there by hand\n"
+        "`--as-is` verifies what is there"
+    )
+    return replace(
+        report,
+        status="failed",
+        checks=(Check("installed files", "failed", lines[0]), *report.checks),
+        findings=(Finding("environment-damaged", "error", message, hint), *report.findings),
+    )

@@ -45,12 +45,6 @@ def test_removing_one_of_two_packages_that_share_a_file_keeps_the_file(workspace
     assert workspace.origin("shared") == "both"
 
 
-def test_a_package_added_by_hand_is_removed(app):
-    (app.prefix / f"lib/python{PYTHON}/site-packages/stray.py").write_text("origin = 'hand'")
-    assert "changed by hand" in app("sync").stderr
-    assert app.origin("stray") is None
-
-
 def test_damage_is_mended_unasked_where_it_shows_and_by_reinstall_elsewhere(app):
     (app.prefix / "bin/python").unlink()
     app("sync")

@@ -47,6 +47,7 @@ def test_the_command_takes_over_the_process_and_its_signals(project):
 
 
 def test_without_flags_nothing_heavy_is_loaded(provision, project):
+    provision("run", "true", expect=0)  # a real install makes this first check itself
     loaded = provision("run", "true", env={"PYTHONPROFILEIMPORTTIME": "1"}, expect=0).stderr
     assert "provisioner.steps.current" in loaded
     for module in ("pynvml", "provisioner.matrix", "provisioner.lock", "packaging", "jinja2", "rich"):
@@ -85,7 +86,7 @@ def test_mistakes_are_named(project, refusal, arguments, code, words):
 
 def test_a_lock_that_changed_since_the_install_is_pointed_out(provision, project):
     project.lock_path.write_text("changed")
-    assert "provision sync" in provision("run", "true", expect=0).stderr
+    assert "provision sync" in provision("run", "--as-is", "true", expect=0).stderr
 
 
 def test_a_script_whose_interpreter_is_gone(provision, project):

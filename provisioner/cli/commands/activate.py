@@ -9,13 +9,14 @@ import click
 from provisioner.cli import output
 from provisioner.environment.shells import SHELLS, shell_code
 from provisioner.project.folder import Project
-from provisioner.steps.current import installed_environment, lag_of
+from provisioner.steps.current import installed_environment, lag_of, ready_environment
 
 
 @click.command()
 @click.option("--shell", type=click.Choice(list(SHELLS)), help="By default the one that SHELL names.")
+@click.option("--as-is", is_flag=True, help="Use what is installed, even if it is out of date.")
 @output.json_option
-def command(shell: str | None, as_json: bool) -> None:
+def command(shell: str | None, as_is: bool, as_json: bool) -> None:
     """Print code that activates the environment in the shell that runs it.
 
     \b
@@ -25,7 +26,7 @@ def command(shell: str | None, as_json: bool) -> None:
       provision activate --shell powershell | Out-String | Invoke-Expression
     """
     project = Project.find(Path.cwd())
-    environment = installed_environment(project)
+    environment = installed_environment(project) if as_is else ready_environment(project)
     findings = lag_of(project, environment)
     if as_json:
         variables = environment.activation.changes(os.environ)

@@ -1,20 +1,22 @@
-"""`provision run`. With no flags it loads neither NVML nor the matrices, and parses no lock."""
+"""`provision run`. With no flags and no change in the project, it loads no NVML, matrix or lock."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 import click
 
 from provisioner.cli import output
+from provisioner.environment.record import Environment
 from provisioner.errors import BadInput
 from provisioner.project.folder import Project
 from provisioner.sharing.handover import hand_over
 from provisioner.sharing.options import DEFAULT_MEMORY, GpuChoice, MemoryChoice, RunOptions
-from provisioner.steps.current import installed_environment, lag_of
+from provisioner.steps.current import installed_environment, lag_of, ready_environment
 
 Choice = TypeVar("Choice")
 
@@ -35,6 +37,7 @@ Choice = TypeVar("Choice")
     help="Processes on each node for --distributed; one for each GPU by default.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would be set and started, and stop.")
+@click.option("--as-is", is_flag=True, help="Use what is installed, even if it is out of date.")
 @output.json_option
 @click.argument("arguments", metavar="-- COMMAND [ARGS]...", nargs=-1, type=click.UNPROCESSED)
 def command(
@@ -44,10 +47,13 @@ def command(
     distributed: bool,
     processes: int | None,
     dry_run: bool,
+    as_is: bool,
     as_json: bool,
     arguments: tuple[str, ...],
 ) -> int:
-    """Run a command in the environment. The `run:` section of provision.yaml gives the flags' defaults.
+    """Run a command in the environment, which is synced first if it is missing or is not the lock's.
+
+    The `run:` section of provision.yaml gives the flags' defaults.
 
     \b
     Examples:
@@ -73,25 +79,47 @@ def command(
         distributed=distributed,
         processes=processes,
     )
-    environment = installed_environment(project)
+    variables = dict(os.environ)  # installing adds the registries' settings to this process's own
+    if as_is:
+        environment = installed_environment(project)
+    elif dry_run:
+        environment = ready_environment(project, lambda present: installed_environment(project))
+    else:
+        environment = ready_environment(project, partial(_sync, project))
     lag = lag_of(project, environment)
     if options == RunOptions() and not dry_run:
         output.print_findings(lag)
-        return hand_over(arguments, environment.variables(os.environ))
+        return hand_over(arguments, environment.variables(variables))
 
     from provisioner.cli.launch_report import print_launch
     from provisioner.matrix.tables import Matrix
     from provisioner.sharing.launch import plan_launch
     from provisioner.sharing.variables import anchor_hook
 
-    launch = plan_launch(arguments, options, environment, os.environ, Matrix.load())
+    launch = plan_launch(arguments, options, environment, variables, Matrix.load())
     findings = (*lag, *launch.findings)
     if dry_run:
-        print_launch(launch, findings, os.environ, as_json)
+        print_launch(launch, findings, variables, as_json)
         return 0
     output.print_findings(findings)
     anchor_hook(environment.prefix, launch.variables)
     return hand_over(launch.command, launch.variables)
+
+
+def _sync(project: Project, present: Environment | None) -> Environment:
+    """Everything goes to stderr, since stdout is the command's."""
+    from provisioner.cli.terminal import TerminalProgress
+    from provisioner.environment.by_hand import Intent
+    from provisioner.matrix.tables import Matrix
+    from provisioner.steps.sync import SyncOptions, sync_project
+
+    # Of a split fleet's locks, the one that was chosen before stays.
+    names = [path.name for path in project.lock_paths()]
+    group = names.index(present.lock_name) + 1 if present and present.lock_name in names else None
+    options, intent = SyncOptions(group=group), Intent(leaves_extras=True)
+    synced = sync_project(project, Matrix.load(), TerminalProgress(), options, intent=intent)
+    output.print_findings(synced.findings)
+    return synced.environment
 
 
 def _choice(

@@ -14,7 +14,9 @@ from provisioner.steps.sync import SyncOptions, sync_project
 
 @click.command()
 @click.option("--force", is_flag=True, help="Install a lock that this machine's GPU cannot run.")
-@click.option("--reinstall", is_flag=True, help="Make the environment anew, even if it looks right.")
+@click.option(
+    "--reinstall", is_flag=True, help="Make the environment anew, deleting what was put there by hand."
+)
 @click.option("--offline", is_flag=True, help="Use the cache alone.")
 @click.option("--group", type=click.IntRange(1), metavar="N", help="Of a split fleet's locks, take this one.")
 @output.json_option

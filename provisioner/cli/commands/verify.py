@@ -21,6 +21,7 @@ from provisioner.project.folder import Project
     metavar="N",
     help="Also run the checks for several GPUs, on N CPU devices.",
 )
+@click.option("--as-is", is_flag=True, help="Verify what is installed, even if it is out of date.")
 @click.option("--image", metavar="TAG", help="Verify this image, not the project's environment.")
 @click.option("--ssh", is_flag=True, help="Verify on each HOST, over ssh.")
 @click.option("--slurm", metavar="PARTITION", help="Verify on each node of a Slurm partition.")
@@ -39,6 +40,7 @@ def command(
     hosts: tuple[str, ...],
     require_gpu: bool,
     cpu_devices: int | None,
+    as_is: bool,
     image: str | None,
     ssh: bool,
     slurm: str | None,
@@ -57,6 +59,8 @@ def command(
     check_modes({"--image": image, "--ssh": ssh, "--slurm": slurm, "--cpu-devices": cpu_devices}, hosts)
     if remote_folder is not None and not (ssh or slurm):
         raise click.UsageError("--remote-folder goes with --ssh or --slurm")
+    if as_is and (image or ssh or slurm):
+        raise click.UsageError("--as-is is for this machine's environment, not for --image, --ssh or --slurm")
     matrix, progress = Matrix.load(), TerminalProgress(verbose)
     if ssh or slurm:
         from provisioner.cli.fleet_report import verify_fleet
@@ -83,7 +87,7 @@ def command(
 
         project = Project.find(Path.cwd())
         report = verify_project(
-            project, matrix, progress, require_gpu=require_gpu, cpu_devices=cpu_devices or 0
+            project, matrix, progress, require_gpu=require_gpu, cpu_devices=cpu_devices or 0, as_is=as_is
         )
     if as_json:
         output.print_json(

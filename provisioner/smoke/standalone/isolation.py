@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.01
 _REAP_SECONDS = 5
 _KEPT_OUTPUT_BYTES = 20000
-_TIMED_OUT = "check-timed-out"
+TIMED_OUT = "check-timed-out"
 _ILLEGAL_INSTRUCTION = (-signal.SIGILL, 0xC000001D)
 
 
@@ -54,7 +54,7 @@ def run_steps(probe, steps, task, variables, timeout, ranks=1):
             for worker in workers:
                 worker.kill()
             shutil.rmtree(scratch, ignore_errors=True)
-        if outcome.code == _TIMED_OUT:
+        if outcome.code == TIMED_OUT:
             break
     for _ in steps[done:]:
         yield Outcome(NOT_RUN, "the check before it hung"), ""
@@ -73,7 +73,7 @@ def _await(workers, index, timeout):
     return Outcome(
         FAILED,
         "timed out: no answer in {:g} s".format(timeout),
-        _TIMED_OUT,
+        TIMED_OUT,
         "see whether `nvidia-smi` answers; on a slow machine, set PROVISION_CHECK_TIMEOUT to more seconds",
     )
 

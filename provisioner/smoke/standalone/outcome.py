@@ -8,7 +8,10 @@ PASSED = "passed"
 FAILED = "failed"
 NOT_RUN = "not-run"
 
-REINSTALL = "run `provision sync --reinstall`; if that changes nothing, `provision doctor`"
+REINSTALL = (
+    "run `provision sync --reinstall`, which deletes what was put in the environment by hand; "
+    "if that changes nothing, `provision doctor`"
+)
 
 
 class Task(object):

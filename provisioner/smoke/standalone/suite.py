@@ -4,8 +4,9 @@ import os
 
 from provisioner.smoke.standalone import devices
 from provisioner.smoke.standalone.devices import VISIBLE
-from provisioner.smoke.standalone.isolation import run_steps
-from provisioner.smoke.standalone.outcome import FAILED, NOT_RUN, PASSED, Outcome, Task
+from provisioner.smoke.standalone.distributions import modules_of
+from provisioner.smoke.standalone.isolation import TIMED_OUT, run_steps
+from provisioner.smoke.standalone.outcome import FAILED, NOT_RUN, PASSED, REINSTALL, Outcome, Task
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,6 +25,8 @@ _PTX_SECONDS = 1800
 _ON_ONE_DEVICE = ("matmul", "convolution", "gradient step")
 _COLLECTIVES = ("all-reduce", "data-parallel step")
 _SPLIT = ("split model step",)
+
+_IF_UNUSED = "; if {} is not meant to be imported, list it under `skip_imports` in provision.yaml"
 
 _NO_GPU = {VISIBLE: "-1", "JAX_PLATFORMS": "cpu"}
 _UNLESS_SET = {
@@ -57,9 +60,7 @@ class Suite(object):
         working = [gpu for gpu in present if self._runs_a_kernel(gpu)]
         for build in self._expectation["builds"]:
             self._check_build(build, present, working)
-        modules = self._expectation["imports"]
-        steps = [["import module", module] for module in modules]  # type: list[Step]
-        self._run([module + " import" for module in modules], steps, self._task(), {})
+        self._check_imports()
 
         all_on_gpu = bool(working) and all(build["cuda"] for build in self._expectation["builds"])
         if self._options.require_gpu and not all_on_gpu and not self._record.has_failure:
@@ -129,6 +130,43 @@ class Suite(object):
             self._compute(_on_one_device(build), "CPU", task, _NO_GPU)
         if self._options.cpu_devices > 1:
             self._compute_on_cpus(build, self._options.cpu_devices)
+
+    def _check_imports(self):
+        # type: () -> None
+        wanted = [([module], "") for module in self._expectation["imports"]]
+        seen = set(self._expectation["imports"]) | {
+            build["framework"] for build in self._expectation["builds"]
+        }
+        for package, manager in self._expectation["packages"]:
+            modules = modules_of(package, manager)
+            if modules is None:
+                detail = package + " is locked, but is not installed"
+                self._record.add(package + " import", Outcome(FAILED, detail, "import-failed", REINSTALL))
+                continue
+            if not modules and manager == "pip":
+                self._record.add(package + " installed", Outcome(PASSED, "it has no module to import"))
+            wanted += [([module] + modules[module], package) for module in sorted(set(modules) - seen)]
+            seen.update(modules)
+        self._import(wanted)
+        if self._expectation["skipped"]:
+            detail = "provision.yaml lists {} under skip_imports".format(len(self._expectation["skipped"]))
+            self._record.add("other packages", Outcome(NOT_RUN, detail))
+
+    def _import(self, wanted):
+        # type: (list[tuple[list[str], str]]) -> None
+        """Import each module, given with its members and package. They share a process until one fails."""
+        steps = [["import module", names[0], names[1:]] for names, _ in wanted]  # type: list[Step]
+        task, is_first = self._task(), True
+        for index, (outcome, output) in enumerate(self._isolated(steps, task, {}, _CHECK_SECONDS)):
+            module, package = wanted[index][0][0], wanted[index][1]
+            was_first, is_first = is_first, outcome.status == FAILED
+            if outcome.status == FAILED and not was_first and outcome.code != TIMED_OUT:
+                # Two packages that no program uses together may clash, so it gets a process of its own.
+                ((outcome, output),) = self._isolated([steps[index]], task, {}, _CHECK_SECONDS)
+            if outcome.status == FAILED and package:
+                outcome.detail = "package {}: ".format(package) * (package != module) + outcome.detail
+                outcome.hint = (outcome.hint or "") + _IF_UNUSED.format(package)
+            self._record.add(module + " import", outcome, output)
 
     def _check_kernels(self, task, present):
         # type: (Task, list[Gpu]) -> bool

@@ -1,0 +1,191 @@
+"""How an environment differs from what was installed in it. Its packages' own metadata tells."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+import stat
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from packaging.utils import canonicalize_name, canonicalize_version
+
+from provisioner.environment.metadata import InstalledPackage, installed_packages
+from provisioner.environment.record import Environment
+
+_CONDA_FILE = re.compile(r"((.+)-[^-]+-[^-]+)\.(?:conda|tar\.bz2)")
+_WHEEL = re.compile(r"([^-]+)-([^-]+)-.+\.whl")
+_SDIST = re.compile(r"(.+)-([0-9][^-]*?)\.(?:tar(?:\.\w+)?|tgz|zip)")
+# What we, the installers, the system or merely running the environment leave in it.
+_BY_PRODUCT = re.compile(
+    r"""(^|/)(__pycache__|\.DS_Store|Thumbs\.db|\.nfs[0-9a-f]+|\.uuid)(/|$)
+    | \.py[co]$ | /lib2to3/[^/]+\.pickle$
+    | ^(\.made-by-provision|\.lock|CACHEDIR\.TAG|conda-meta/history|var/cache)(/|$)
+    | ^\.?provision(-unfinished|-lock)?\.(json|yml)(\.[0-9]+\.tmp)?$
+    | site-packages/(provision-[a-z]+\.pth$|\.lock$|~)""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drift:
+    """Paths are relative to the prefix."""
+
+    added: tuple[InstalledPackage, ...] = ()  # beside the lock's packages
+    swapped: tuple[InstalledPackage, ...] = ()  # in the place of one of them
+    removed: tuple[str, ...] = ()  # the names of the lock's packages that are gone
+    deleted: tuple[str, ...] = ()  # files of the lock's packages
+    edited: tuple[tuple[str, InstalledPackage], ...] = ()  # likewise, each with its package
+    strays: tuple[str, ...] = ()  # files and folders that no package owns
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """Each difference in the form that `Environment.quirks` holds."""
+        packages = (package.entry for package in (*self.added, *self.swapped))
+        return (*packages, *self.removed, *self.deleted, *(path for path, _ in self.edited), *self.strays)
+
+    @property
+    def spoils_the_lock(self) -> bool:
+        """Whether something that the lock holds is no longer there."""
+        return bool(self.swapped or self.removed or self.deleted)
+
+    @property
+    def loose_modules(self) -> tuple[str, ...]:
+        """The strays that Python may import."""
+        return tuple(path for path in self.strays if path.rpartition("/")[0].endswith("site-packages"))
+
+
+@dataclass(frozen=True)
+class _LockedFile:
+    url: str
+    name: str
+    version: str | None = None
+    conda_entry: str | None = None
+
+    @classmethod
+    def parse(cls, line: str) -> _LockedFile:
+        url = line.rpartition(" ")[0]
+        filename = unquote(urlsplit(url).path.rpartition("/")[2])
+        if conda := _CONDA_FILE.fullmatch(filename):
+            return cls(url, conda[2], conda_entry=f"conda-meta/{conda[1]}.json")
+        if named := _WHEEL.fullmatch(filename) or _SDIST.fullmatch(filename):
+            return cls(url, canonicalize_name(named[1]), canonicalize_version(named[2]))
+        return cls(url, canonicalize_name(filename.partition("@")[0].removesuffix(".git")))
+
+    def gave(self, package: InstalledPackage) -> bool:
+        if package.manager == "conda":
+            return package.entry == self.conda_entry
+        if package.commit:
+            return package.commit in self.url
+        if package.origin.get("url") == self.url:
+            return True
+        is_namesake = package.name == self.name and "dir_info" not in package.origin
+        return is_namesake and canonicalize_version(package.version) == self.version
+
+
+def drift_of(environment: Environment, prefix: Path | None = None) -> Drift:
+    """Look at every file, which takes seconds in a large environment. `prefix` is where a moved one is."""
+    prefix, quirks = (prefix or environment.prefix).resolve(), frozenset(environment.quirks)
+    packages, locked = installed_packages(prefix), list(map(_LockedFile.parse, environment.files))
+    source = {package: next((file for file in locked if file.gave(package)), None) for package in packages}
+    ours = [package for package in packages if source[package] or package.entry in quirks]
+    theirs = [package for package in packages if package not in ours]
+
+    # pip uninstalls a conda package's distribution to put its own there, and conda's record stays.
+    from_pip = {package.name for package in packages if package.manager == "pip"}
+    brought = {package: package.distributions for package in ours if package.manager == "conda"}
+    whole = [package for package in ours if from_pip.isdisjoint(brought.get(package, {}).values())]
+    conda_names = {name for distributions in brought.values() for name in distributions.values()}
+    found = set(source.values())
+    gone = {file.name for file in locked if file not in found} - conda_names - quirks
+    taken = {file.name for file in locked if not file.conda_entry} | conda_names | gone
+
+    deleted, edited = _damage(prefix, whole, packages)
+    return Drift(
+        added=tuple(package for package in theirs if package.name not in taken),
+        swapped=tuple(package for package in theirs if package.name in taken),
+        removed=tuple(sorted(gone - {package.name for package in theirs})),
+        deleted=tuple(path for path in deleted if path not in quirks),
+        edited=tuple((path, package) for path, package in edited.items() if path not in quirks),
+        strays=tuple(path for path in _strays(prefix, packages) if path not in quirks),
+    )
+
+
+def _damage(
+    prefix: Path, checked: Sequence[InstalledPackage], packages: Sequence[InstalledPackage]
+) -> tuple[list[str], dict[str, InstalledPackage]]:
+    """Return the deleted files and the edited ones. Only a file that is younger than its package is read."""
+    deleted, edited = {}, {}
+    for package in checked:
+        for path in package.files:
+            try:
+                status = os.lstat(f"{prefix}/{path}")
+            except (FileNotFoundError, NotADirectoryError):
+                deleted[path] = package
+                continue
+            if status.st_mtime_ns > package.installed_at and stat.S_ISREG(status.st_mode):
+                edited[path] = package
+
+    def is_as_installed(path: str) -> bool:
+        # Packages share files, and the one that was installed last wins.
+        owners = [package for package in packages if path in package.files]
+        written = (prefix / path).stat().st_mtime_ns
+        if any(written <= owner.installed_at or path.startswith(f"{owner.entry}/") for owner in owners):
+            return True
+        return _sha256_of(prefix / path) in {owner.files[path] for owner in owners}
+
+    return (
+        [path for path in deleted if not _BY_PRODUCT.search(path)],
+        {
+            path: owner
+            for path, owner in edited.items()
+            if not (_BY_PRODUCT.search(path) or is_as_installed(path))
+        },
+    )
+
+
+def _sha256_of(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _strays(prefix: Path, packages: Sequence[InstalledPackage]) -> list[str]:
+    entries = {package.entry for package in packages}
+    files = entries.union(*(package.files for package in packages))
+    folders = {"cuda", "conda-meta"}
+    for path in files:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return sorted(_unowned(prefix, "", files - folders | entries, folders))
+
+
+def _unowned(prefix: Path, folder: str, files: Collection[str], folders: Collection[str]) -> Iterator[str]:
+    """Yield a folder in which no package has a file as one entry, and an empty one not at all."""
+    try:
+        with os.scandir(prefix / folder) as listing:
+            entries = list(listing)
+    except PermissionError:
+        yield folder.rstrip("/")
+        return
+    for entry in entries:
+        path = folder + entry.name
+        if path in files or _BY_PRODUCT.search(path):
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            inside = _unowned(prefix, f"{path}/", files, folders)
+            yield from inside if path in folders else [path] * any(inside)
+        elif not _is_leftover(path, entry):
+            yield path
+
+
+def _is_leftover(path: str, entry: os.DirEntry[str]) -> bool:
+    """`link_cuda.py` fills cuda/ with links, or on Windows with copies; pip leaves an empty path file."""
+    if path.startswith("cuda/"):
+        return entry.is_symlink() or os.name == "nt"
+    return entry.name == "easy-install.pth" and entry.stat(follow_symlinks=False).st_size == 0
