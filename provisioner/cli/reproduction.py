@@ -45,9 +45,10 @@ def announce(proposal: Proposal) -> None:
 def report_rebuilt(announced: Proposal, rebuilt: Rebuilt, project: Project, as_json: bool) -> int:
     """Leaves out what `announce` has already shown. Returns the exit code."""
     locks, report = rebuilt.outcome.locked.locks, rebuilt.outcome.report
-    failed = report is not None and report.status == "failed"
+    failed = rebuilt.failed
     if as_json:
         verified = {"status": report.status, "checks": report.to_json()["checks"]} if report else {}
+        verified |= {"status": "failed"} if failed else {}
         locked = {"nearest": [], **locks_to_json(locks, rebuilt.outcome.locked.findings)}
         where = {"project": str(project.root), "report": REPORT_NAME}
         print_json({**rebuilt.proposal.to_json(), "plan": locked, **where, **verified}, rebuilt.findings)

@@ -17,6 +17,7 @@ from provisioner.registry.index import PackageIndex
 from provisioner.reproduce.changes import Change, change_lines
 from provisioner.reproduce.dependants import Dependants
 from provisioner.reproduce.draft import Draft
+from provisioner.reproduce.needed_imports import modules_left_out
 from provisioner.reproduce.planning import Proposal
 from provisioner.reproduce.remedies import Remedies
 from provisioner.reproduce.repairs import Repairs
@@ -42,7 +43,8 @@ class Attempts:
         draft, outcome = self._installed(draft)
         remedies, tried, is_current = Remedies(self.index, self.matrix), set[Change](), True
         while outcome.report and len(tried) < MAX_REMEDIES:
-            options = remedies.after(outcome.report, outcome.lock, draft)
+            left_out = modules_left_out(self.proposal.assessment, draft)
+            options = remedies.after(outcome.report, outcome.lock, draft, left_out)
             remedied = next((each for each in options if each.changes[-1] not in tried), None)
             if remedied is None:
                 break

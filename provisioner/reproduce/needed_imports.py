@@ -9,19 +9,40 @@ from provisioner.matrix.builds import FRAMEWORKS
 from provisioner.reproduce.assessment import Assessment
 from provisioner.reproduce.draft import Draft
 from provisioner.reproduce.usage import UsedModule
+from provisioner.resolve.request import conda_name
+from provisioner.smoke.model import Report
 
 
 def modules_to_verify(assessment: Assessment, draft: Draft) -> tuple[str, ...]:
-    """Without the frameworks, which the smoke test imports anyway."""
-    present = (module.name for module, left_out in _needed(assessment, draft) if not left_out)
-    return tuple(sorted(set(present).difference(FRAMEWORKS)))
+    """Without the frameworks, which the smoke test imports anyway.
+
+    Those whose package was left out are among them, so that `verify` fails too until it has been added.
+    """
+    return tuple(sorted({module.name for module, _ in _needed(assessment, draft)}.difference(FRAMEWORKS)))
 
 
-def missing_imports(assessment: Assessment, draft: Draft) -> Iterator[Finding]:
+def modules_left_out(assessment: Assessment, draft: Draft) -> set[str]:
+    return {module.name for module, left_out in _needed(assessment, draft) if left_out}
+
+
+def packages_not_needed(assessment: Assessment, draft: Draft) -> tuple[str, ...]:
+    """Return the named packages that the code can start without, such as most lines of a freeze."""
+    needed = {assessment.selection.providers[module.name] for module, _ in _needed(assessment, draft)}
+    named = (*draft.specs, *map(conda_name, draft.request.conda))
+    return tuple(name for name in named if name not in needed and name not in FRAMEWORKS)
+
+
+def missing_imports(assessment: Assessment, draft: Draft, report: Report | None) -> Iterator[Finding]:
+    """Yield an error for each module that was left out, unless another package turned out to bring it."""
+    passed = {check.name for check in (report.checks if report else ()) if check.status == "passed"}
     for module, left_out in _needed(assessment, draft):
-        if left_out:
+        if left_out and f"{module.name} import" not in passed:
             message = f"the package of `{module.name}` was left out, though {module.place} imports it"
-            yield Finding("import-missing", "warning", message, "that file will not run until you add it")
+            hint = (
+                "`provision add` a package that provides it; if you will not run that file, "
+                f"take {module.name} out of `imports` in provision.yaml"
+            )
+            yield Finding("import-missing", "error", message, hint)
 
 
 def _needed(assessment: Assessment, draft: Draft) -> Iterator[tuple[UsedModule, bool]]:

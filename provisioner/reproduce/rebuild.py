@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from provisioner.errors import NoCompatibleStack
-from provisioner.findings import Finding, ranked
+from provisioner.findings import Finding, errors_in, ranked
 from provisioner.matrix.builds import Source
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
@@ -19,11 +19,12 @@ from provisioner.reproduce.addresses import with_git_pinned
 from provisioner.reproduce.attempts import Attempts
 from provisioner.reproduce.draft import Draft
 from provisioner.reproduce.fitting import fitted_to_index
-from provisioner.reproduce.needed_imports import missing_imports, modules_to_verify
+from provisioner.reproduce.needed_imports import missing_imports, modules_to_verify, packages_not_needed
 from provisioner.reproduce.own_extensions import build_own_extensions
 from provisioner.reproduce.own_package import link_own_package
 from provisioner.reproduce.planning import Proposal
 from provisioner.reproduce.report import report_text
+from provisioner.resolve.plan import Plan
 from provisioner.steps.current import installed_environment
 from provisioner.steps.initialise import Outcome, initialise
 from provisioner.storage.atomic import write_atomically
@@ -34,6 +35,14 @@ class Rebuilt:
     proposal: Proposal  # with every change that was made on the way
     outcome: Outcome
     findings: tuple[Finding, ...]
+
+    @property
+    def failed(self) -> bool:
+        """Whether the verification failed, or the environment lacks something that the code needs."""
+        lacking = any(
+            found.code in ("import-missing", "extension-not-built") for found in errors_in(self.findings)
+        )
+        return lacking or bool(self.outcome.report and self.outcome.report.status == "failed")
 
 
 def rebuild(
@@ -49,10 +58,23 @@ def rebuild(
 
     `recorded_sources` go into `provision.yaml`; the proposal's then hold for this run alone.
     """
-    plan, assessment = proposal.resolution.plan, proposal.assessment
+    plan = proposal.resolution.plan
     if plan is None:
         raise NoCompatibleStack.from_findings(proposal.findings, proposal.to_json())
-    workspace.claim(project)
+    with workspace.claimed(project):
+        return _rebuild(proposal, plan, project, matrix, progress, install, recorded_sources)
+
+
+def _rebuild(
+    proposal: Proposal,
+    plan: Plan,
+    project: Project,
+    matrix: Matrix,
+    progress: Progress,
+    install: bool,
+    recorded_sources: tuple[Source, ...] | None,
+) -> Rebuilt:
+    assessment = proposal.assessment
     draft = with_git_pinned(proposal.draft, assessment.dating.day, progress)
     index = PackageIndex(Registries.load())
     with progress.working("Checking the pins against the index"):
@@ -64,7 +86,10 @@ def rebuild(
         recorded = tuple(source for source in recorded_sources or sources if source not in given_up)
         request = replace(draft.request, sources=recorded)
         manifest = Manifest(
-            request=request, hosts=proposal.hosts, imports=modules_to_verify(assessment, draft)
+            request=request,
+            hosts=proposal.hosts,
+            imports=modules_to_verify(assessment, draft),
+            skip_imports=packages_not_needed(assessment, draft),
         )
         return initialise(project, manifest, matrix, progress, install, upgrade=True, sources=sources)
 
@@ -77,7 +102,7 @@ def rebuild(
         [
             *outcome.findings,
             *api_breaks(assessment, versions, outcome.lock.python.text),
-            *missing_imports(assessment, draft),
+            *missing_imports(assessment, draft, outcome.report),
             *build_own_extensions(assessment, project, outcome, progress),
             *(
                 link_own_package(assessment.root / package_root, installed_environment(project))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date
 
@@ -53,9 +53,12 @@ class Remedies:
     index: PackageIndex
     matrix: Matrix
 
-    def after(self, report: Report, lock: Lock, draft: Draft) -> Iterator[Draft]:
-        """Each differs from `draft` by one change; the likeliest comes first."""
-        for failure in (FailedImport(*found) for found in _FAILED_IMPORT.findall(report.log)):
+    def after(
+        self, report: Report, lock: Lock, draft: Draft, given_up: Collection[str] = ()
+    ) -> Iterator[Draft]:
+        """Each differs from `draft` by one change; the likeliest comes first. `given_up` modules get none."""
+        failures = (FailedImport(*found) for found in _FAILED_IMPORT.findall(report.log))
+        for failure in (failure for failure in failures if failure.module not in given_up):
             for remedy in (self._with_library, self._with_absent_package, self._with_matching_ages):
                 yield from remedy(failure, lock, draft)
 

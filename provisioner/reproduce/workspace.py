@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import json
 import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from provisioner.environment.record import digest_of
 from provisioner.errors import BadInput
 from provisioner.progress import Progress
 from provisioner.project.folder import Project
@@ -16,7 +18,7 @@ from provisioner.reproduce import git
 from provisioner.storage.atomic import write_atomically
 
 REPORT_NAME = "provision-report.md"
-_CLAIM = "reproduced"  # in the state folder: the project's files here are from an earlier run of ours
+_CLAIM = "reproduced"  # in the state folder: the digest of each file that an earlier run of ours wrote
 
 
 @contextmanager
@@ -60,24 +62,46 @@ def name_of(location: str) -> str:
     return last.removesuffix(".git").lstrip(".") or "repository"
 
 
-def claim(project: Project) -> None:
-    """Refuse to replace a file that is not from an earlier run of ours, or has since been committed."""
-    state = project.state_folder
-    ours = (state / _CLAIM).is_file()
-    for path in (
-        project.manifest_path,
-        project.lock_path,
-        *project.lock_paths(),
-        project.root / REPORT_NAME,
-        state,
-    ):
-        if path.is_symlink() or (path.exists() and (not ours or git.is_tracked(path))):
-            raise BadInput(
-                "would-overwrite",
-                f"{path.name} is already in {project.root}, and would be overwritten",
-                "put the project elsewhere with `-o DIR`, or install this one with `provision sync`",
-            )
-    write_atomically(state / _CLAIM, "")
+@contextmanager
+def claimed(project: Project) -> Iterator[None]:
+    """Let the block write the project's files, unless one is not as an earlier run of ours left it."""
+    state, claim = project.state_folder, project.state_folder / _CLAIM
+    for path in (*_files(project), state):
+        if path.is_symlink() or (path.exists() and (not claim.is_file() or git.is_tracked(path))):
+            raise _overwriting(f"{path.name} is already in {project.root}")
+    if edited := _edited(project):
+        raise _overwriting(f"{edited[0].name} has been changed since `reproduce` wrote it")
+    write_atomically(claim, json.dumps(_digests(project)))
+    try:
+        yield
+    finally:
+        write_atomically(claim, json.dumps(_digests(project)))
+
+
+def _files(project: Project) -> list[Path]:
+    return [project.manifest_path, project.lock_path, *project.lock_paths(), project.root / REPORT_NAME]
+
+
+def _digests(project: Project) -> dict[str, str]:
+    return {path.name: digest_of(path.read_bytes()) for path in _files(project) if path.exists()}
+
+
+def _edited(project: Project) -> list[Path]:
+    present, report = _digests(project), project.root / REPORT_NAME
+    try:
+        written = dict(json.loads((project.state_folder / _CLAIM).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        # An earlier release left the claim empty. It wrote the report last.
+        finished = report.stat().st_mtime_ns if report.exists() else 0
+        return [
+            project.root / name for name in present if (project.root / name).stat().st_mtime_ns > finished
+        ]
+    return [project.root / name for name, digest in present.items() if written.get(name) != digest]
+
+
+def _overwriting(cause: str) -> BadInput:
+    hint = "put the project elsewhere with `-o DIR`, or install this one with `provision sync`"
+    return BadInput("would-overwrite", f"{cause}, and would be overwritten", hint)
 
 
 def _folder(location: str) -> Path:

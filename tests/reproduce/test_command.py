@@ -56,6 +56,8 @@ def test_a_python_2_project_installs(provision, tmp_path):
     packages = {package.name: package for package in lock.pip}
     assert (lock.python.text, packages["termcolor"].is_source) == ("2.7", True)
     assert list(packages["python-dateutil"].dependencies) == ["six"]
+    provision("verify", cwd=tmp_path / "paper", expect=0)
+    assert provision("sync", "--reinstall", "--json", cwd=tmp_path / "paper", expect=0).codes == []
 
 
 @pytest.mark.registry

@@ -1,3 +1,4 @@
+import os
 from datetime import date
 
 import pytest
@@ -73,24 +74,37 @@ def test_an_unknown_ref_is_named_and_leaves_nothing(upstream, tmp_path, ref):
     assert list(tmp_path.iterdir()) == []
 
 
+def reproduce_into(folder):
+    with workspace.claimed(Project(folder)):
+        write_files(folder, {"provision.yaml": "ours", workspace.REPORT_NAME: "ours"})
+
+
 @pytest.mark.parametrize("name", ["provision.yaml", "conda-lock.yml", workspace.REPORT_NAME])
 def test_no_file_of_the_repository_is_overwritten(tmp_path, name):
     with pytest.raises(BadInput, match=f"{name} is already in") as raised:
-        workspace.claim(Project(write_files(tmp_path, {name: "theirs"})))
+        reproduce_into(write_files(tmp_path, {name: "theirs"}))
     assert "-o DIR" in raised.value.findings[0].hint
 
 
 def test_our_own_files_are_replaced_until_they_are_committed(tmp_path):
-    project = Project(tmp_path)
-    workspace.claim(project)
-    write_files(tmp_path, {"provision.yaml": "ours"})
-    workspace.claim(project)
+    reproduce_into(tmp_path)
+    reproduce_into(tmp_path)
     commit(tmp_path, "2024-01-01", {})
     with pytest.raises(BadInput, match="would be overwritten"):
-        workspace.claim(project)
+        reproduce_into(tmp_path)
+
+
+def test_an_earlier_releases_files_are_replaced_unless_they_are_newer_than_its_report(tmp_path):
+    reproduce_into(tmp_path)
+    (tmp_path / ".provision/reproduced").write_text("")
+    reproduce_into(tmp_path)
+    (tmp_path / ".provision/reproduced").write_text("")
+    os.utime(tmp_path / workspace.REPORT_NAME, (1, 1))
+    with pytest.raises(BadInput, match=r"provision\.yaml has been changed"):
+        reproduce_into(tmp_path)
 
 
 def test_a_link_in_the_place_of_our_files_is_not_followed(tmp_path):
     (tmp_path / "provision.yaml").symlink_to(tmp_path.parent / "elsewhere.yaml")
     with pytest.raises(BadInput, match="would be overwritten"):
-        workspace.claim(Project(tmp_path))
+        reproduce_into(tmp_path)
