@@ -13,7 +13,7 @@ from provisioner.storage.yaml_text import parse_yaml
 FORMAT_VERSION = 1
 KEYS = (
     *("version", "name", "packages", "conda", "extensions", "nvcc", "python", "cuda", "cpu", "as_of"),
-    *("sources", "channels", "imports", "skip_imports", "hosts", "run", "image"),
+    *("sources", "channels", "imports", "hosts", "run", "image", "skip_imports"),
 )
 
 
