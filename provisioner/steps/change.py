@@ -16,10 +16,11 @@ from provisioner.matrix.builds import Source
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
 from provisioner.project.folder import Project
+from provisioner.project.saving import manifest_text
 from provisioner.registry.credentials import without_credentials
 from provisioner.resolve.names import normalised
 from provisioner.resolve.request import Request, conda_name
-from provisioner.steps.current import note_if_ready
+from provisioner.steps.current import note_ready
 from provisioner.steps.locking import Locked, save_project, solve_project
 from provisioner.steps.sync import Synced, SyncOptions, install_locks
 
@@ -44,6 +45,7 @@ def change_project(
         host, synced = detect_host(matrix), None
         if install and any(lock.platform == host.conda_platform for lock in locked.locks.values()):
             contents = {path: render_lock(lock).encode() for path, lock in locked.locks.items()}
+            text = manifest_text(project, manifest, matrix)
             synced = install_locks(
                 project,
                 locked.locks,
@@ -54,8 +56,9 @@ def change_project(
                 SyncOptions(addresses=manifest.request.addresses),
                 intent=intent,
             )
+            if text is not None:
+                note_ready(project, synced.environment, {**contents, project.manifest_path: text.encode()})
         save_project(project, manifest, locked, matrix)
-        note_if_ready(project)
     return locked, synced
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -78,12 +78,13 @@ def ready_environment(
     `mend` is given an environment that is missing or is not the lock's, which is otherwise an error.
     """
     environment = read_record(project.prefix)
-    state = environment and _state_of(project, environment)
-    with suppress(OSError):
-        if environment and (project.state_folder / _CHECKED).read_text("ascii", "replace") == state:
-            return environment
+    paths = (project.manifest_path, *project.lock_paths())
+    files = {path: path.read_bytes() for path in paths if path.exists()}
     if environment is None:
         return mend(None) if mend else installed_environment(project)
+    with suppress(OSError):
+        if (project.state_folder / _CHECKED).read_text("ascii", "replace") == _state(environment, files):
+            return environment
     from provisioner.matrix.tables import Matrix
 
     with offering_as_is():
@@ -93,10 +94,14 @@ def ready_environment(
             return mend(environment)
         if faults:
             raise OperationFailed.from_findings(faults)
-    # A read-only project is checked each time.
-    with suppress(OperationFailed):
-        write_atomically(project.state_folder / _CHECKED, state or "")
+    note_ready(project, environment, files)
     return environment
+
+
+def note_ready(project: Project, environment: Environment, files: Mapping[Path, bytes]) -> None:
+    """Remember that all is in order while the manifest and locks are `files`. A read-only project cannot."""
+    with suppress(OperationFailed):
+        write_atomically(project.state_folder / _CHECKED, _state(environment, files))
 
 
 def note_if_ready(project: Project) -> None:
@@ -127,9 +132,8 @@ def _spoilt(environment: Environment) -> tuple[Finding, ...]:
     return (alteration(drift),) if drift.spoils_the_lock else ()
 
 
-def _state_of(project: Project, environment: Environment) -> str:
-    """Return a digest of all that `ready_environment` judges, read without parsing any of it."""
-    files = [path for path in (project.manifest_path, *project.lock_paths()) if path.exists()]
-    parts = [f"{path.name} {digest_of(path.read_bytes())}" for path in files]
+def _state(environment: Environment, files: Mapping[Path, bytes]) -> str:
+    """Return a digest of all that `ready_environment` judges, made without parsing any of it."""
+    parts = sorted(f"{path.name} {digest_of(content)}" for path, content in files.items())
     parts += [environment.lock_digest, contents_digest(environment.prefix), str(environment.python.exists())]
     return digest_of("\n".join(parts).encode())
