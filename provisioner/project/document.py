@@ -35,6 +35,7 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
         indexes={index.name: _index(index) for index in request.indexes},
         allow=list(request.allow),
         imports=list(manifest.imports),
+        skip_imports=list(manifest.skip_imports),
         hosts=list(map(_host, manifest.hosts)),
         run=_filled(**asdict(manifest.run)),
         image=_filled(**asdict(manifest.image) | {"apt": list(manifest.image.apt)}),

@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from provisioner.environment.record import Environment, digest_of, read_record
-from provisioner.errors import OperationFailed
+from provisioner.environment.record import Environment, contents_digest, digest_of, read_record
+from provisioner.errors import OperationFailed, ProvisionError
 from provisioner.findings import Finding
 from provisioner.project.folder import LOCK_NAME, Project
+from provisioner.storage.atomic import write_atomically
 
 if TYPE_CHECKING:
     from provisioner.lock.model import Lock
     from provisioner.matrix.tables import Matrix
     from provisioner.project.model import Manifest
+
+_CHECKED = "checked"  # in the state folder: the state that was last found in order
 
 
 def fresh_locks(project: Project, manifest: Manifest | None, platform: str | None = None) -> dict[Path, Lock]:
@@ -62,3 +68,72 @@ def lag_of(project: Project, environment: Environment) -> tuple[Finding, ...]:
         return ()
     message = f"{path.name} has changed since the environment was installed"
     return (Finding("environment-stale", "warning", message, "run `provision sync`"),)
+
+
+def ready_environment(
+    project: Project, mend: Callable[[Environment | None], Environment] | None = None
+) -> Environment:
+    """Return the environment if it holds the lock and the lock answers the manifest. Extras do no harm.
+
+    `mend` is given an environment that is missing or is not the lock's, which is otherwise an error.
+    """
+    environment = read_record(project.prefix)
+    paths = (project.manifest_path, *project.lock_paths())
+    files = {path: path.read_bytes() for path in paths if path.exists()}
+    if environment is None:
+        return mend(None) if mend else installed_environment(project)
+    with suppress(OSError):
+        if (project.state_folder / _CHECKED).read_text("ascii", "replace") == _state(environment, files):
+            return environment
+    from provisioner.matrix.tables import Matrix
+
+    with offering_as_is():
+        fresh_locks(project, manifest_if_any(project, Matrix.load()), environment.platform)
+        faults = lag_of(project, environment) or _spoilt(environment)
+        if faults and mend:
+            return mend(environment)
+        if faults:
+            raise OperationFailed.from_findings(faults)
+    note_ready(project, environment, files)
+    return environment
+
+
+def note_ready(project: Project, environment: Environment, files: Mapping[Path, bytes]) -> None:
+    """Remember that all is in order while the manifest and locks are `files`. A read-only project cannot."""
+    with suppress(OperationFailed):
+        write_atomically(project.state_folder / _CHECKED, _state(environment, files))
+
+
+def note_if_ready(project: Project) -> None:
+    """Make the check now, while its modules are loaded, so that even the first `run` is quick."""
+    with suppress(ProvisionError):
+        ready_environment(project)
+
+
+@contextmanager
+def offering_as_is() -> Iterator[None]:
+    """Add to a refusal that `--as-is` goes on."""
+    try:
+        yield
+    except ProvisionError as error:
+        first, *rest = error.findings
+        hint = "\n".join(filter(None, [first.hint, "`--as-is` goes on with what is installed"]))
+        error.findings = (replace(first, hint=hint), *rest)
+        raise
+
+
+def _spoilt(environment: Environment) -> tuple[Finding, ...]:
+    if environment.is_intact:
+        return ()
+    from provisioner.environment.by_hand import alteration
+    from provisioner.environment.drift import drift_of
+
+    drift = drift_of(environment)
+    return (alteration(drift),) if drift.spoils_the_lock else ()
+
+
+def _state(environment: Environment, files: Mapping[Path, bytes]) -> str:
+    """Return a digest of all that `ready_environment` judges, made without parsing any of it."""
+    parts = sorted(f"{path.name} {digest_of(content)}" for path, content in files.items())
+    parts += [environment.lock_digest, contents_digest(environment.prefix), str(environment.python.exists())]
+    return digest_of("\n".join(parts).encode())
