@@ -59,3 +59,15 @@ not_python:
       ffmpeg imagemagick graphviz opencv cmake ninja make git gcc gxx openmpi mpich nodejs
       openssl ca-certificates sqlite readline ncurses tk xz zlib zstd bzip2 lz4-c brotli blosc snappy xxhash lmdb
       flatbuffers tzdata icu hdf5 freetype jpeg qt eigen fmt re2 sleef gmp mpc mpfr yaml
+
+# conda packages that choose a framework's build.
+#   cpu, cuda  they ask for that device, and hold nothing else
+#   toolkit    beside conda's framework, its version chooses the build
+conda_roles:
+  - evidence: recalled, the install instructions of PyTorch's channel and of conda-forge
+    names: {cpuonly: cpu, pytorch-cuda: cuda, cudatoolkit: toolkit, cuda-version: toolkit}
+
+# Public channels whose packages conda-forge, or our choice of build, supplies under the same names.
+covered_channels:
+  - evidence: recalled, the channels' package lists
+    names: defaults anaconda main pytorch nvidia

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from provisioner.cli import output
 from provisioner.cli.lock_report import report_locked
-from provisioner.cli.targets import Command, TargetOptions, source_option
+from provisioner.cli.targets import Command, TargetOptions, allow_option, index_change_options, source_option
 from provisioner.cli.terminal import TerminalProgress, verbose_option
 from provisioner.matrix.tables import Matrix
 from provisioner.project.folder import Project
@@ -18,26 +19,33 @@ from provisioner.resolve.request import Request
 
 def change_options(command: Command) -> Command:
     no_install = click.option("--no-install", is_flag=True, help="Stop after the lock.")
-    return source_option(no_install(output.json_option(verbose_option(command))))
+    return source_option(
+        allow_option(index_change_options(no_install(output.json_option(verbose_option(command)))))
+    )
 
 
 def change(
     edit: Callable[[Request, Matrix], Request],
     *,
     named_sources: tuple[str, ...],
+    allow: tuple[str, ...],
+    upgrade_packages: tuple[str, ...],
+    allow_index_change: bool,
     no_install: bool,
     as_json: bool,
     verbose: bool,
 ) -> None:
+    from provisioner.lock.previous import Leeway
     from provisioner.steps.change import change_project
 
     matrix = Matrix.load()
     locked, synced = change_project(
         Project.find(Path.cwd()),
-        lambda request: edit(request, matrix),
+        lambda request: edit(replace(request, allow=tuple(dict.fromkeys([*request.allow, *allow]))), matrix),
         matrix,
         TerminalProgress(verbose),
         install=not no_install,
         sources=TargetOptions(named_sources=named_sources).sources,
+        leeway=Leeway(upgrade_packages=upgrade_packages, index_change=allow_index_change),
     )
     report_locked(locked, as_json, synced)

@@ -130,12 +130,15 @@ def chosen(specs: Sequence[str], target: TargetOptions, matrix: Matrix) -> Manif
 
     It records nothing, so the hosts that are named are the only ones that it answers for.
     """
-    from provisioner.cli.wanted import wanted
+    from provisioner.cli.wanted import FileOptions, wanted
     from provisioner.project.folder import Project
+    from provisioner.project.model import Manifest
 
     target = replace(target, replace_hosts=bool(target.host_files or target.gpus or target.detect))
-    project = None if specs else Project.find_or_none(Path.cwd())
-    return wanted(project or Project(Path.cwd()), specs, target, matrix, alone=bool(specs))[0]
+    if specs:
+        return Manifest(request=target.request(specs), hosts=target.hosts(matrix))
+    project = Project.find_or_none(Path.cwd()) or Project(Path.cwd())
+    return wanted(project, specs, target, matrix, FileOptions()).manifest
 
 
 def _typed(parse: Callable[[str], object]) -> Callable[[click.Context, click.Parameter, str | None], object]:
@@ -158,6 +161,26 @@ allow_option = click.option(
     ),
     help="Take this package although it is known to fail. The warning stays.",
 )
+
+
+def index_change_options(command: Command) -> Command:
+    """Add the two options that let a locked package move."""
+    one = click.option(
+        "--upgrade-package",
+        "upgrade_packages",
+        multiple=True,
+        metavar="NAME",
+        callback=lambda context, option, names: tuple(
+            parsed(values.package_name, name, option.opts[0]) for name in names
+        ),
+        help="Let this package take another version, or come from another index.",
+    )
+    every = click.option(
+        "--allow-index-change", is_flag=True, help="Let any package come from another index than it did."
+    )
+    return one(every(command))
+
+
 _HOST_OPTIONS = (
     click.option(
         "--host",

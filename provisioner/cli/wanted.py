@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from packaging.utils import canonicalize_name
+
+from provisioner.errors import ProvisionError
 from provisioner.findings import Finding
 from provisioner.matrix.tables import Matrix
 from provisioner.project.folder import MANIFEST_NAME, Project
@@ -14,6 +19,24 @@ from provisioner.resolve.request import Request
 
 if TYPE_CHECKING:
     from provisioner.cli.targets import TargetOptions
+    from provisioner.host.model import Host
+    from provisioner.project.manifests.importing import Imported
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileOptions:
+    """Which of the folder's own files `init` reads. Beside a `provision.yaml`, it reads them only if told."""
+
+    files: tuple[Path, ...] = ()
+    groups: tuple[str, ...] = ()
+    ignore: bool = False
+
+
+@dataclass(frozen=True)
+class Wanted:
+    manifest: Manifest  # always with hosts
+    findings: tuple[Finding, ...] = ()
+    imported: Imported | None = None
 
 
 def wanted(
@@ -21,22 +44,52 @@ def wanted(
     specs: Sequence[str],
     target: TargetOptions,
     matrix: Matrix,
-    *,
-    alone: bool = False,
+    options: FileOptions,
     ask: Callable[[], Sequence[str]] = lambda: ["torch"],
-) -> tuple[Manifest, tuple[Finding, ...]]:
-    """SPECs join an existing `provision.yaml`, unless `alone`. The manifest returned always has hosts."""
+) -> Wanted:
+    """The SPECs, joined to `provision.yaml` or else to the folder's own files."""
     named = target.request(specs)
-    if project.manifest_path.exists() and not alone:
-        return _extended(project.read_manifest(matrix), named, target, matrix)
-    hosts = target.hosts(matrix)
-    if specs:
-        return Manifest(request=named, hosts=hosts), ()
-    from provisioner.reproduce.declared import read_declared
+    if project.manifest_path.exists():
+        manifest, notes = _extended(project.read_manifest(matrix), named, target, matrix)
+        if not (options.files or options.groups):
+            return Wanted(manifest, notes)
+        from provisioner.project.editing import with_request
 
-    if declared := read_declared(project.root, matrix, hosts[0].build_os):
-        return Manifest(request=target.apply_to(declared[0]), hosts=hosts), tuple(declared[1])
-    return Manifest(request=target.request(ask()), hosts=hosts), ()
+        own = manifest.request
+        asked = replace(own, packages=(), extensions=())
+        imported = _imported(project, asked, manifest.hosts, options, matrix)
+        request = with_request(own, imported.request) if imported else own
+        return Wanted(replace(manifest, request=request), imported.findings if imported else notes, imported)
+    hosts = target.hosts(matrix)
+    if not options.ignore and (imported := _imported(project, named, hosts, options, matrix)):
+        return Wanted(Manifest(request=imported.request, hosts=hosts), imported.findings, imported)
+    return Wanted(Manifest(request=named if specs else target.request(ask()), hosts=hosts))
+
+
+def _imported(
+    project: Project, asked: Request, hosts: Sequence[Host], options: FileOptions, matrix: Matrix
+) -> Imported | None:
+    from provisioner.project.manifests.importing import Importer
+
+    groups = frozenset(canonicalize_name(name) for text in options.groups for name in text.split(","))
+    return Importer(
+        root=project.root, asked=asked, hosts=hosts, matrix=matrix, files=options.files, groups=groups
+    ).read()
+
+
+@contextmanager
+def with_places(asked: Wanted, *, told: bool) -> Iterator[None]:
+    """Add to a failure where its packages are written, and what was said of the files unless it is `told`."""
+    try:
+        yield
+    except ProvisionError as error:
+        places = asked.imported.places if asked.imported else {}
+        blamed = error.details.get("packages")
+        names = [name for name in blamed if name in places] if isinstance(blamed, list) else []
+        first, *rest = error.findings
+        message = "\n".join([first.message, *(f"{name} comes from {places[name]}" for name in names)])
+        error.findings = (replace(first, message=message), *rest, *(() if told else asked.findings))
+        raise
 
 
 def _extended(

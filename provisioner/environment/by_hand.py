@@ -92,12 +92,7 @@ class ByHand:
         again = ", then this command again" * bool(intent.named)
         lines = [*self._ways_to_keep(intent), f"to delete it all: `provision sync --reinstall`{again}"]
         for package in (*self.added, *self.swapped):
-            if package.is_editable:
-                words = ["provision", "run", "--", "pip", "install", "--no-deps", "-e", _folder_of(package)]
-                lines.append(
-                    f"no lock can hold {package.name}; to put it back afterwards: {shlex.join(words)}"
-                )
-            elif not _requirement(package):
+            if not _requirement(package):
                 lines.append(f"no lock can hold {package.name}; install it again afterwards")
         return "\n".join(lines)
 
@@ -172,13 +167,13 @@ def _folder_of(package: InstalledPackage) -> str:
 
 
 def _requirement(package: InstalledPackage) -> str | None:
-    """Return what `add` takes for it. One that came from a folder has none: an index may hold a namesake."""
+    """Return what `add` takes for it. One whose folder is gone has none: an index may hold a namesake."""
     url = without_credentials(package.origin.get("url", ""))
     inner = f"#subdirectory={package.origin['subdirectory']}" if "subdirectory" in package.origin else ""
     if package.commit:
         return f"{package.name} @ {package.origin['vcs_info'].get('vcs')}+{url}@{package.commit}{inner}"
     if url:
-        is_there = not url.startswith("file:") or Path(_folder_of(package)).is_file()
+        is_there = not url.startswith("file:") or Path(_folder_of(package)).exists()
         return f"{package.name} @ {url}{inner}" if is_there else None
     if package.entry.endswith(".egg-info") and not package.files:  # from `setup.py install`
         return None

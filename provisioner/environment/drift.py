@@ -64,6 +64,7 @@ class _LockedFile:
     name: str
     version: str | None = None
     conda_entry: str | None = None
+    is_local: bool = False
 
     @classmethod
     def parse(cls, line: str) -> _LockedFile:
@@ -78,6 +79,8 @@ class _LockedFile:
     def gave(self, package: InstalledPackage) -> bool:
         if package.manager == "conda":
             return package.entry == self.conda_entry
+        if self.is_local:
+            return package.name == self.name and package.origin.get("url", "").startswith("file:")
         if package.commit:
             return package.commit in self.url
         if package.origin.get("url") == self.url:
@@ -90,6 +93,7 @@ def drift_of(environment: Environment, prefix: Path | None = None) -> Drift:
     """Look at every file, which takes seconds in a large environment. `prefix` is where a moved one is."""
     prefix, quirks = (prefix or environment.prefix).resolve(), frozenset(environment.quirks)
     packages, locked = installed_packages(prefix), list(map(_LockedFile.parse, environment.files))
+    locked += [_LockedFile("", name, is_local=True) for name in environment.local]
     source = {package: next((file for file in locked if file.gave(package)), None) for package in packages}
     ours = [package for package in packages if source[package] or package.entry in quirks]
     theirs = [package for package in packages if package not in ours]

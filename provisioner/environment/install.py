@@ -129,9 +129,13 @@ class _Installation:
     def files(self) -> dict[str, LockedPackage]:
         return {f"{package.url} {package.sha256}": package for package in self.lock.packages}
 
+    @property
+    def local(self) -> dict[str, str]:
+        return {each.name: f"{each.digest} {each.path}" for each in self.lock.local}
+
     def only_adds_wheels(self, present: Environment) -> bool:
         only_wheels = all(package.filename.endswith(".whl") for package in self._missing_from(present))
-        return only_wheels and set(present.files) <= set(self.files)
+        return only_wheels and set(present.files) <= set(self.files) and present.local == self.local
 
     def extend(self, present: Environment) -> Environment:
         missing, was_intact = self._missing_from(present), present.is_intact
@@ -174,6 +178,7 @@ class _Installation:
             lock_name=self.lock_name,
             lock_digest=self.lock_digest,
             files=tuple(self.files),
+            local=self.local,
             contents=contents_digest(self.prefix),
             frameworks={build.framework: build.version for build in lock.builds},
             cpu_builds=tuple(build.framework for build in lock.builds if not build.cuda),
@@ -223,6 +228,8 @@ def _add(
                 "run `provision lock --detect` to lock for this machine",
             )
         installer.build_sources(pip)
+        if len(packages) == len(lock.packages):
+            installer.install_local()
     return activated, failures
 
 

@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from provisioner.environment.activation import Activation, python_in
@@ -31,6 +31,7 @@ class Environment:
     activation: Activation
     # Where the packages' metadata did not account for the environment even when it was new; see `drift_of`.
     quirks: tuple[str, ...] = ()
+    local: Mapping[str, str] = field(default_factory=dict, hash=False)  # name to digest and path
 
     @property
     def python(self) -> Path:

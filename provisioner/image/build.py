@@ -77,7 +77,10 @@ def build_image(
     lock = group.lock
     # Whatever is wrong with the input is reported before the engine is needed.
     recipe = image_recipe(manifest, lock, project_base(project, manifest, group, matrix, options.base_image))
-    arguments = build_arguments(options.network, lock, Registries.load())
+    registries = Registries.load(
+        addresses=manifest.request.addresses, indexes=manifest.request.indexes, root=project.root
+    )
+    arguments = build_arguments(options.network, lock, registries)
     with closing(Engine()) as engine:
         builder = _Builder(engine, arguments, options, matrix, progress)
         try:

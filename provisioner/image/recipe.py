@@ -61,6 +61,12 @@ class Recipe:
 
 
 def image_recipe(manifest: Manifest, lock: Lock, base: Base) -> Recipe:
+    if lock.local:
+        raise BadInput(
+            "package-not-reachable",
+            f"{lock.local[0].name} is the local {lock.local[0].path}, which an image build cannot fetch",
+            "serve it as a wheel or from git and lock again, or add it in an image built FROM this one",
+        )
     title, stack, cuda = manifest.name or "provision environment", _describe(lock), lock.cuda
     layers = split_into_layers(lock)
     return Recipe(

@@ -59,7 +59,7 @@ def _later_inputs(request: Request) -> dict[str, object]:
         "constraints": sorted(map(_canonical, request.constraints)),
         "overrides": sorted(map(_canonical, request.overrides)),
         "indexes": [
-            [index.public, sorted(index.packages), index.explicit, index.default, index.flat]
+            [index.public, sorted(index.packages), index.explicit, index.default, index.fallback, index.flat]
             for index in request.indexes
         ],
         "hashes": {name: sorted(hashes) for name, hashes in request.hashes.items()},

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from provisioner.errors import BadInput
 from provisioner.lock.model import LocalPackage, LockedPackage
+from provisioner.project.folder import DECLARING_FILES
 from provisioner.registry.credentials import local_path, public_url
 from provisioner.registry.index_address import with_variables
 from provisioner.resolve.request import Request, Spec
@@ -19,11 +20,13 @@ from provisioner.storage.toml_text import parse_toml
 _DECLARING = ("name", "requires-python", "dependencies", "optional-dependencies", "dynamic")
 
 
-def located(line: str, root: Path) -> str:
+def located(line: str, root: Path, *, is_limit: bool = False) -> str:
     """A requirement with its path, if it has one, as an address that holds in any folder."""
     if "@" not in line or not (spec := Spec.parse(line)).path:
         return _with_login_filled(line)
     path = Path(os.path.normpath(root / spec.path))
+    if not path.exists() and is_limit:
+        return f"{spec.name}<0"  # nothing may need it, and no published package takes its place
     if not path.exists():
         message = f"{spec.name} is to come from {spec.path}, which does not exist"
         raise BadInput("requirements-local-path", message, "correct the path, or fetch that folder")
@@ -66,11 +69,7 @@ def digest_of(path: Path) -> str:
     """A digest of a file, or of what a folder says that it needs. Editing the code does not change it."""
     if path.is_file():
         return hashlib.sha256(path.read_bytes()).hexdigest()
-    texts = {
-        name: read_text(path / name)
-        for name in ("pyproject.toml", "setup.cfg", "setup.py", "requirements.txt")
-        if (path / name).is_file()
-    }
+    texts = {name: read_text(path / name) for name in DECLARING_FILES if (path / name).is_file()}
     document = parse_toml(texts.pop("pyproject.toml", ""), str(path / "pyproject.toml"))
     project, tools = document.get("project", {}), document.get("tool", {})
     declared = [project.get(key) for key in _DECLARING]

@@ -72,7 +72,7 @@ class Locker:
 
     def lock(self, request: Request) -> Solved:
         urls, request = asked_urls(request), with_extensions(request, self.matrix)
-        request = with_locked_commits(_with_wheel_sources(request), self.previous)
+        request = with_locked_commits(self._with_prebuilt(_with_wheel_sources(request)), self.previous)
         self._refuse_namesakes(spec.name for spec in request.packages if not spec.requirement.url)
         first = require_stack(request, self.hosts, self.matrix)
         installers = self.solvers.background.submit(
@@ -121,6 +121,21 @@ class Locker:
         )
         findings = (*plan.findings, *best.attempt.findings, *best.attempt.conda.findings, *_yanked(packages))
         return Solved(plan, lock, ranked(findings))
+
+    def _with_prebuilt(self, request: Request) -> Request:
+        """An extension of which one of the user's indexes has only wheels is taken from there, not compiled."""
+        index = self.solvers.index
+        for spec in (spec for spec in request.extensions if not spec.requirement.url):
+            home = index.home(spec.name)
+            files = index.files(spec.name) if home and not home.default else ()
+            if home and files and all(file.is_wheel for file in files):
+                request = replace(
+                    request,
+                    packages=(*request.packages, spec),
+                    extensions=tuple(other for other in request.extensions if other is not spec),
+                    indexes=(*request.indexes, replace(home, packages=(spec.name,))),
+                )
+        return request
 
     def _refuse_namesakes(self, names: Iterable[str]) -> None:
         if self.solvers.registries.folders:

@@ -229,7 +229,9 @@ def _workspace(job: PypiJob, registries: Registries) -> Iterator[Path]:
         project = {"project": {"name": _PROJECT, "version": "0", "dependencies": wanted}}
         (folder / "pyproject.toml").write_text(dump_toml(project), "utf-8")
         for kind, lines in (("constraints", job.constraints), ("overrides", job.overrides)):
-            text = "".join(f"{located(line, registries.root)}\n" for line in lines)
+            text = "".join(
+                f"{located(line, registries.root, is_limit=kind == 'constraints')}\n" for line in lines
+            )
             (folder / f"{kind}.txt").write_text(text, "utf-8")
         yield folder
 

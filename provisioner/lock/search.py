@@ -18,7 +18,7 @@ from provisioner.registry.faults import failed_builds
 from provisioner.resolve.drivers import needs_newest_drivers
 from provisioner.resolve.names import framework_of, normalised
 from provisioner.resolve.plan import Plan
-from provisioner.resolve.request import Spec
+from provisioner.resolve.request import Spec, conda_name
 
 _MOST_FAILURES = 30
 _MOST_REPORTED = 3
@@ -199,6 +199,7 @@ class Search:
                     details={"packages": [unknown]},
                 )
         plan, failure = self._failures[0]
+        in_conda = list(map(conda_name, self.solver.request.conda)) if failure.manager == "conda" else []
         if isinstance(failure, PatchUnavailable):
             return NoCompatibleStack(
                 "python-unavailable", str(failure), failure.hint, details={"status": "refused"}
@@ -214,7 +215,10 @@ class Search:
             or self._companion_advice(plan, failure)
             or _HINTS[failure.manager],
             also=advice,
-            details={"status": "refused", "packages": failed_builds(failure.report) or failure.among(own)},
+            details={
+                "status": "refused",
+                "packages": failed_builds(failure.report) or failure.among(own + in_conda),
+            },
         )
 
 

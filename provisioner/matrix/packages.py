@@ -42,8 +42,15 @@ class CondaName:
     evidence: Evidence
 
 
+@dataclass(frozen=True)
+class CondaRole:
+    name: str
+    role: str
+    evidence: Evidence
+
+
 def _parse(document: Fields) -> Iterator[Family | Alias | CondaName]:
-    document.allow("frameworks", "aliases", "conda", "not_python")
+    document.allow("frameworks", "aliases", "conda", "not_python", "conda_roles", "covered_channels")
     for row in document.sections("frameworks"):
         row.allow("name", "cpu", "backend", "companions", "compiles", "evidence")
         yield Family(
@@ -76,7 +83,17 @@ def _identity(row: Family | Alias | CondaName) -> str:
     return f"the alias {row.name}" if isinstance(row, Alias) else row.framework
 
 
+def _parse_roles(document: Fields) -> Iterator[CondaRole]:
+    for block in document.sections("conda_roles"):
+        evidence = block.allow("names", "evidence").required("evidence", cells.evidence)
+        yield from (CondaRole(name, role, evidence) for name, role in block.pairs("names").items())
+    for block in document.sections("covered_channels"):
+        evidence = block.allow("names", "evidence").required("evidence", cells.evidence)
+        yield from (CondaRole(f"{name}::", "covered", evidence) for name in block.words("names", str))
+
+
 PACKAGES = Table("packages.yaml", _parse, _identity)
+CONDA_ROLES = Table("packages.yaml", _parse_roles, lambda row: row.name)
 
 
 @lru_cache(maxsize=8)
@@ -101,3 +118,13 @@ def pypi_name(matrix: Matrix, conda_name: str) -> str | None:
     """A conda package's name on PyPI; None where it is known to be no Python distribution."""
     rows = (row for row in matrix.rows(PACKAGES) if isinstance(row, CondaName) and row.conda == conda_name)
     return next((row.pypi for row in rows), canonicalize_name(conda_name))
+
+
+def conda_role(matrix: Matrix, name: str) -> str | None:
+    """`cpu`, `cuda` or `toolkit`, for a conda package that chooses a framework's build."""
+    return next((row.role for row in matrix.rows(CONDA_ROLES) if row.name == name), None)
+
+
+def is_covered_channel(matrix: Matrix, channel: str) -> bool:
+    """Whether it is a public channel, or a label of one, for which conda-forge stands in."""
+    return conda_role(matrix, f"{channel.partition('/label/')[0]}::") is not None

@@ -44,7 +44,13 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
 
 
 def _index(index: Index) -> dict[str, Any]:
-    entry = _filled(url=index.url, packages=list(index.packages), default=index.default, flat=index.flat)
+    entry = _filled(
+        url=index.url,
+        packages=list(index.packages),
+        default=index.default,
+        fallback=index.fallback,
+        flat=index.flat,
+    )
     implied = bool(index.packages) and not index.default
     return entry if index.explicit == implied else entry | {"explicit": index.explicit}
 

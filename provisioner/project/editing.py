@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import TypeVar
 
 from packaging.utils import canonicalize_name
 
+from provisioner.errors import BadInput
 from provisioner.matrix.tables import Matrix
+from provisioner.project.folder import MANIFEST_NAME
+from provisioner.registry.secrets import safe_to_show
 from provisioner.resolve.names import normalised
 from provisioner.resolve.request import Request, Spec, conda_name
 
@@ -18,8 +22,10 @@ T = TypeVar("T")
 def with_packages(request: Request, specs: Sequence[Spec], conda: Sequence[str], matrix: Matrix) -> Request:
     """A package that is named again takes the place of its earlier entries."""
     built = {spec.name for spec in request.extensions}
+    specs = [each for spec in specs for each in _at_its_address(spec, request)]
     return replace(
         request,
+        hashes=_without(request.hashes, {spec.name for spec in specs if spec not in request.packages}),
         packages=_merged(
             request.packages,
             [spec for spec in specs if spec.name not in built],
@@ -32,12 +38,49 @@ def with_packages(request: Request, specs: Sequence[Spec], conda: Sequence[str],
     )
 
 
+def with_request(request: Request, other: Request) -> Request:
+    """The request, joined by what `other` says of packages and indexes that it does not name yet."""
+
+    def joined(own: Sequence[T], more: Sequence[T], subject: Callable[[T], str]) -> tuple[T, ...]:
+        named = set(map(subject, own))
+        return (*own, *(entry for entry in more if subject(entry) not in named))
+
+    name = attrgetter("name")
+    bound = {index.name: index.packages for index in other.indexes}
+    indexes = [
+        replace(each, packages=joined(each.packages, bound.get(each.name, ()), str))
+        for each in request.indexes
+    ]
+    built = set(map(name, request.extensions))
+    return replace(
+        request,
+        packages=tuple(
+            dict.fromkeys([*request.packages, *(spec for spec in other.packages if spec.name not in built)])
+        ),
+        conda=joined(request.conda, other.conda, conda_name),
+        constraints=joined(request.constraints, other.constraints, name),
+        overrides=joined(request.overrides, other.overrides, name),
+        indexes=joined(indexes, other.indexes, name),
+        channels=joined(request.channels, other.channels, str),
+        hashes={**other.hashes, **request.hashes},
+        python=request.python or (None if request.python_range else other.python),
+        python_range=request.python_range or (None if request.python else other.python_range),
+        cuda=other.cuda or (None if other.cpu else request.cuda),
+        cpu=other.cpu or (request.cpu and not other.cuda),
+    )
+
+
 def without_packages(
     request: Request, names: Collection[str], matrix: Matrix, *, only_conda: bool = False
 ) -> Request:
     meant = {_meant(Spec.parse(name), matrix) for name in names if not only_conda}
+    # A removed local package keeps its path, in case another package needs it or it is added again.
+    addressed = [spec for spec in request.packages if _meant(spec, matrix) in meant and spec.path]
     return replace(
         request,
+        constraints=tuple(
+            dict.fromkeys([*request.constraints, *(_with_extras(spec, ()) for spec in addressed)])
+        ),
         packages=tuple(spec for spec in request.packages if _meant(spec, matrix) not in meant),
         extensions=tuple(spec for spec in request.extensions if spec.name not in meant),
         conda=tuple(
@@ -53,6 +96,37 @@ def names_in(request: Request) -> list[str]:
         *(spec.name for spec in (*request.packages, *request.extensions)),
         *map(conda_name, request.conda),
     ]
+
+
+def _at_its_address(spec: Spec, request: Request) -> list[Spec]:
+    """A package that came from a folder or an address is not swapped for an index's by naming it again."""
+    earlier = [
+        each
+        for each in (*request.packages, *request.extensions)
+        if each.name == spec.name and each.requirement.url
+    ]
+    if spec.requirement.url or not earlier:
+        return [spec]
+    if spec.requirement.specifier or spec.requirement.marker:
+        raise BadInput(
+            "index-changed",
+            f"{spec.name} comes from {safe_to_show(earlier[0].requirement.url or '')}, "
+            f"and `{spec.text}` would take it from an index",
+            f"to take the published package, first remove that entry from {MANIFEST_NAME}",
+        )
+    return [_with_extras(each, each.requirement.extras | spec.requirement.extras) for each in earlier]
+
+
+def _with_extras(spec: Spec, extras: Collection[str]) -> Spec:
+    """A requirement with an address, under other extras."""
+    if set(extras) == spec.requirement.extras:
+        return spec
+    listed = f"[{','.join(sorted(extras))}]" if extras else ""
+    return Spec.parse(f"{spec.requirement.name}{listed} @{spec.text.partition('@')[2]}", spec.origin)
+
+
+def _without(hashes: Mapping[str, tuple[str, ...]], names: Collection[str]) -> dict[str, tuple[str, ...]]:
+    return {name: each for name, each in hashes.items() if name not in names}
 
 
 def _meant(spec: Spec, matrix: Matrix) -> str:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 MANIFEST_NAME = "provision.yaml"
 LOCK_NAME = "conda-lock.yml"
+DECLARING_FILES = ("pyproject.toml", "setup.cfg", "setup.py", "requirements.txt")  # of a local package
 # micromamba takes a file for a lock only when its name ends in `-lock.yml`.
 _GROUP_LOCK = re.compile(r"group-([0-9]+)-conda-lock\.yml")
 

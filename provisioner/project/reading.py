@@ -55,7 +55,7 @@ def manifest_from(fields: Fields, matrix: Matrix) -> Manifest:
 def _indexes(fields: Fields) -> tuple[Index, ...]:
     indexes: list[Index] = []
     for name, entry in fields.named_sections("indexes"):
-        entry.allow("url", "packages", "explicit", "default", "flat")
+        entry.allow("url", "packages", "explicit", "default", "fallback", "flat")
         packages, explicit = entry.each("packages", values.package_name), entry.optional("explicit", flag)
         default = bool(entry.optional("default", flag))
         if default and any(other.default for other in indexes):
@@ -69,6 +69,7 @@ def _indexes(fields: Fields) -> tuple[Index, ...]:
                 packages=packages,
                 explicit=bool(packages) and not default if explicit is None else explicit,
                 default=default,
+                fallback=bool(entry.optional("fallback", flag)),
                 flat=bool(entry.optional("flat", flag)),
             )
         )

@@ -103,7 +103,7 @@ class Gateway:
 
 def _page(index: PackageIndex, name: str) -> bytes | None:
     home = index.home(name)
-    if home is None or home.name == PYPI:
+    if home is None or (home.default and home.name == PYPI):
         return None
     files = index.files(name)
     if not files and home.default:

@@ -107,13 +107,15 @@ class PackageIndex:
         for index in (*further, *self.builds):
             if name in index.packages:
                 return index
-        for index in further:
-            if index.explicit or self._is_pytorchs(index):
-                continue
-            listed = self.listed_by(index, name)
+        default = None if self.registries.no_index else self.registries.default_index
+        searched = [index for index in further if not (index.explicit or index.fallback)]
+        if fallbacks := [index for index in further if index.fallback and not index.explicit]:
+            searched += [*filter(None, [default]), *fallbacks]
+        for index in searched:
+            listed = None if self._is_pytorchs(index) else self.listed_by(index, name)
             if listed is not None and (self._usable(listed, name) or not listed):
                 return index
-        return None if self.registries.no_index else self.registries.default_index
+        return default
 
     def _usable(self, files: tuple[IndexFile, ...], name: str) -> tuple[IndexFile, ...]:
         if name not in self._frameworks or any(name in index.packages for index in self.builds):

@@ -17,13 +17,14 @@ _VARIANT = re.compile(r"cpu(?:[.-]cxx11[.-]abi)?|cu(?:da)?[0-9][\w.-]*|rocm[0-9.
 
 @dataclass(frozen=True, kw_only=True)
 class Index:
-    """An index with neither `explicit` nor `default` is searched before PyPI, for every package."""
+    """Unless a flag says otherwise, an index is searched before PyPI, for every package."""
 
     name: str = ""
     url: str = field(repr=False)  # may hold secrets or `${VARIABLE}`, or be a folder of the project
     packages: tuple[str, ...] = ()  # these come from here alone
     explicit: bool = False  # nothing else comes from here
     default: bool = False  # it takes the place of PyPI
+    fallback: bool = False  # it is searched after PyPI, for what that lacks
     flat: bool = False  # one page or folder of files, as with pip's --find-links
     from_variables: tuple[str, ...] = field(default=(), repr=False, compare=False)  # values in `url`
 

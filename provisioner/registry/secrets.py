@@ -67,6 +67,15 @@ def redacted(text: str, secrets: Iterable[str]) -> str:
     return without_credentials(text)
 
 
+def safe_to_show(text: str) -> str:
+    """A text with whatever may be a secret in the folders of its addresses masked."""
+    folders = (url.partition("?")[0] for url in _URL.findall(text))
+    parts = (
+        secret_parts(url.rpartition("/")[0] if "." in url.rpartition("/")[2] else url) for url in folders
+    )
+    return redacted(text, [part for found in parts for part in found if "${" not in part])
+
+
 def _holds_any(segment: str, secrets: Collection[str]) -> bool:
     """A variable may fill only a part of a segment."""
     return segment in secrets or any(

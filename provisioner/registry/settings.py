@@ -85,7 +85,7 @@ class Registries:
 
     @property
     def pypi_index(self) -> str:
-        return (self.pypi_mirror or _public_pypi()).rstrip("/")
+        return (self.pypi_mirror or public_pypi()).rstrip("/")
 
     @cached_property
     def default_index(self) -> Index:
@@ -141,7 +141,7 @@ class Registries:
 
 def is_pypi(url: str) -> bool:
     """uv is asked only about an address that could be PyPI's, since asking takes a process."""
-    return url.startswith("https://pypi.") and url.rstrip("/") == _public_pypi()
+    return url.startswith("https://pypi.") and url.rstrip("/") == public_pypi()
 
 
 def is_pytorchs(index: Index) -> bool:
@@ -155,7 +155,7 @@ def is_pytorchs(index: Index) -> bool:
 
 
 @cache
-def _public_pypi() -> str:
+def public_pypi() -> str:
     return _address_from_uv(r"--index-url (\S+)", "", "--emit-index-url").rstrip("/")
 
 

@@ -49,7 +49,11 @@ def respelt(
 
 def with_extensions(request: Request, matrix: Matrix) -> Request:
     """Move the packages that are compiled against the framework, such as flash-attn, to `extensions`."""
-    compiled = [spec for spec in request.packages if _needs_compiling(spec, matrix)]
+    # An index of the project's own is there to supply wheels of these.
+    bound = {name for index in request.indexes for name in index.packages}
+    compiled = [
+        spec for spec in request.packages if _needs_compiling(spec, matrix) and spec.name not in bound
+    ]
     if not compiled:
         return request
     packages = [spec for spec in request.packages if spec not in compiled]

@@ -54,6 +54,7 @@ def _named(lock: Lock, manifest: Manifest, matrix: Matrix) -> Iterator[tuple[str
     # conda-forge may supply what was asked of PyPI, such as the torchvision of its pytorch.
     locked = {pypi_name(matrix, each.name): NamedPackage(each.name, "conda") for each in lock.conda}
     locked |= {canonicalize_name(each.name): NamedPackage(each.name, "pip") for each in lock.pip}
+    locked |= {each.name: NamedPackage(each.name, "pip") for each in lock.local}
     for spec in (*request.packages, *request.extensions):
         meant = normalised(spec, matrix).name
         names = (meant, *(addon.install for addon in addons_named(matrix, meant)))

@@ -12,6 +12,7 @@ from provisioner.environment.install import check_nothing_is_lost
 from provisioner.host.detect import detect_host
 from provisioner.lock.file import read_lock, render_lock
 from provisioner.lock.model import LockedPackage
+from provisioner.lock.previous import NO_LEEWAY, Leeway
 from provisioner.matrix.builds import Source
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
@@ -33,6 +34,7 @@ def change_project(
     *,
     install: bool = True,
     sources: tuple[Source, ...] | None = None,
+    leeway: Leeway = NO_LEEWAY,
 ) -> tuple[Locked, Synced | None]:
     """Edit the request, lock and install. The files are written last, so a failure leaves them be."""
     with project.changing(progress):
@@ -41,7 +43,7 @@ def change_project(
         intent = _intent(before.request, manifest.request, matrix)
         if install:
             check_nothing_is_lost(project.prefix, _locked_packages(project), intent)
-        locked = solve_project(project, manifest, matrix, progress, sources=sources)
+        locked = solve_project(project, manifest, matrix, progress, sources=sources, leeway=leeway)
         host, synced = detect_host(matrix), None
         if install and any(lock.platform == host.conda_platform for lock in locked.locks.values()):
             contents = {path: render_lock(lock).encode() for path, lock in locked.locks.items()}

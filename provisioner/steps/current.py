@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from provisioner.environment.record import Environment, contents_digest, digest_of, read_record
 from provisioner.errors import OperationFailed, ProvisionError
 from provisioner.findings import Finding
-from provisioner.project.folder import LOCK_NAME, Project
+from provisioner.project.folder import DECLARING_FILES, LOCK_NAME, Project
 from provisioner.storage.atomic import write_atomically
 
 if TYPE_CHECKING:
@@ -26,11 +26,15 @@ def fresh_locks(project: Project, manifest: Manifest | None, platform: str | Non
     """The locks by file, or an error if they no longer answer `manifest`."""
     from provisioner.lock.file import read_lock
     from provisioner.lock.freshness import staleness
+    from provisioner.lock.local_packages import changed_among
 
     locks = {path: read_lock(path, platform) for path in project.lock_paths()}
     if not locks:
         raise OperationFailed("lock-missing", f"there is no {LOCK_NAME}", "run `provision lock`")
-    if manifest and (reason := staleness(manifest, list(locks.values()))):
+    local = [package for lock in locks.values() for package in lock.local]
+    if manifest and (
+        reason := staleness(manifest, list(locks.values())) or changed_among(local, project.root)
+    ):
         raise OperationFailed(
             "lock-stale", f"{next(iter(locks)).name} is stale: {reason}", "run `provision lock`"
         )
@@ -136,4 +140,8 @@ def _state(environment: Environment, files: Mapping[Path, bytes]) -> str:
     """Return a digest of all that `ready_environment` judges, made without parsing any of it."""
     parts = sorted(f"{path.name} {digest_of(content)}" for path, content in files.items())
     parts += [environment.lock_digest, contents_digest(environment.prefix), str(environment.python.exists())]
+    for entry in environment.local.values():
+        path = environment.prefix.parent.parent / entry.partition(" ")[2]
+        declaring = [path] if path.is_file() else [path / name for name in DECLARING_FILES]
+        parts += (f"{file.name} {file.stat().st_mtime_ns}" for file in declaring if file.exists())
     return digest_of("\n".join(parts).encode())

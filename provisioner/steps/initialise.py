@@ -9,6 +9,7 @@ from provisioner.errors import ProvisionError
 from provisioner.findings import Finding, ranked
 from provisioner.host.platform import detect_platform
 from provisioner.lock.model import Lock
+from provisioner.lock.previous import NO_LEEWAY, Leeway
 from provisioner.matrix.builds import Source
 from provisioner.matrix.tables import Matrix
 from provisioner.progress import SILENT, Progress
@@ -46,14 +47,21 @@ def initialise(
     *,
     upgrade: bool = False,
     sources: tuple[Source, ...] | None = None,
+    leeway: Leeway = NO_LEEWAY,
     on_locked: Callable[[Locked], None] = lambda locked: None,
 ) -> Outcome:
     """Write `manifest` and its lock, unless they are there already; then install and verify.
 
     A failed verification is no exception: see the outcome's report.
     """
-    locked = None if upgrade else _already_locked(project, manifest, matrix, sources)
-    locked = locked or lock_project(project, manifest, matrix, progress, upgrade=upgrade, sources=sources)
+    locked = (
+        None
+        if upgrade or leeway.upgrade_packages or leeway.index_change
+        else _already_locked(project, manifest, matrix, sources)
+    )
+    locked = locked or lock_project(
+        project, manifest, matrix, progress, upgrade=upgrade, sources=sources, leeway=leeway
+    )
     on_locked(locked)
     first = next(iter(locked.locks.values()))
     if not install:

@@ -115,10 +115,13 @@ def _render(
         manifest = manifest or project.read_manifest(matrix)  # which says that it is missing
         files, doubts = export_image(format, project, manifest, group, matrix, options["base_image"])
         return files, (*group.findings, *doubts)
-    from provisioner.lock.export import beyond_pip, environment_file, requirements_file
+    from provisioner.lock.export import beyond_pip, environment_file, hidden_addresses, requirements_file
 
     if format == "requirements":
-        findings = (*group.findings, *beyond_pip(group.lock))
+        findings = (*group.findings, *beyond_pip(group.lock), *hidden_addresses(group.lock))
         return {"requirements.txt": requirements_file(group.lock, matrix)}, findings
     name = re.sub(r"[^\w.-]+", "-", (manifest and manifest.name) or project.root.name)
-    return {"environment.yml": environment_file(group.lock, name)}, group.findings
+    return {"environment.yml": environment_file(group.lock, name)}, (
+        *group.findings,
+        *hidden_addresses(group.lock),
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from provisioner.cli import output
-from provisioner.cli.targets import TargetOptions, target_options
+from provisioner.cli.targets import TargetOptions, index_change_options, target_options
 from provisioner.cli.terminal import TerminalProgress, verbose_option
 from provisioner.errors import VerificationFailed
 
@@ -24,6 +24,19 @@ _MOST_HOSTS_SHOWN = 8
 @target_options
 @click.option("--no-install", is_flag=True, help="Stop after the lock.")
 @click.option("--upgrade", is_flag=True, help="Keep none of an existing lock's pins.")
+@index_change_options
+@click.option(
+    "--from",
+    "files",
+    multiple=True,
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Read this requirements, environment or project file, not the folder's usual ones.",
+)
+@click.option(
+    "--with", "groups", multiple=True, metavar="NAME", help="Also read this extra, group or feature."
+)
+@click.option("--ignore-files", is_flag=True, help="Read none of the folder's own files or locks.")
+@click.option("--force", is_flag=True, help="Replace another tool's conda-lock.yml, keeping its pins.")
 @output.json_option
 @verbose_option
 def command(
@@ -31,13 +44,19 @@ def command(
     target: TargetOptions,
     no_install: bool,
     upgrade: bool,
+    upgrade_packages: tuple[str, ...],
+    allow_index_change: bool,
+    files: tuple[Path, ...],
+    groups: tuple[str, ...],
+    ignore_files: bool,
+    force: bool,
     as_json: bool,
     verbose: bool,
 ) -> int:
     """Detect, resolve, write provision.yaml, lock, install and verify.
 
-    With no SPEC it takes the folder's provision.yaml, else its requirements or environment file, else it
-    asks on a terminal, else torch.
+    SPECs join the folder's provision.yaml, or else its pyproject.toml, requirements or environment file.
+    With neither, it asks on a terminal, else takes torch.
 
     \b
     Example:
@@ -46,7 +65,9 @@ def command(
     """
     from provisioner.cli.lock_report import locks_to_json, print_locks
     from provisioner.cli.report import print_report
-    from provisioner.cli.wanted import to_record, wanted
+    from provisioner.cli.wanted import FileOptions, to_record, wanted, with_places
+    from provisioner.lock.other_locks import read_other_lock
+    from provisioner.lock.previous import Leeway
     from provisioner.matrix.tables import Matrix
     from provisioner.project.folder import Project
     from provisioner.steps.initialise import initialise
@@ -56,7 +77,21 @@ def command(
     if project.manifest_path.exists():
         click.get_current_context().with_resource(project.changing(progress))
     interactive = bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty() and not as_json
-    manifest, notes = wanted(project, specs, target, matrix, ask=_ask if interactive else lambda: ["torch"])
+    options = FileOptions(files=files, groups=groups, ignore=ignore_files)
+    asked = wanted(project, specs, target, matrix, options, _ask if interactive else lambda: ["torch"])
+    manifest, notes = asked.manifest, asked.findings
+    other_lock = None
+    if not ignore_files and (force or not project.lock_paths()):
+        folder = asked.imported.lock_folder if asked.imported else project.root
+        other_lock = read_other_lock(
+            folder, manifest.hosts[0], manifest.request.python, with_conda_lock=force
+        )
+    leeway = Leeway(
+        upgrade_packages=upgrade_packages,
+        index_change=allow_index_change,
+        replace_foreign=force,
+        other_lock=other_lock,
+    )
     if not as_json:
         _print_hosts(manifest.hosts)
         output.print_findings(notes)
@@ -66,16 +101,18 @@ def command(
             print_locks(locked.locks)
             output.print_findings(locked.findings)
 
-    outcome = initialise(
-        project,
-        to_record(manifest, project, target, matrix),
-        matrix,
-        progress,
-        install=not no_install,
-        upgrade=upgrade,
-        sources=target.sources,
-        on_locked=show,
-    )
+    with with_places(asked, told=not as_json):
+        outcome = initialise(
+            project,
+            to_record(manifest, project, target, matrix),
+            matrix,
+            progress,
+            install=not no_install,
+            upgrade=upgrade,
+            sources=target.sources,
+            leeway=leeway,
+            on_locked=show,
+        )
     report = outcome.report
     failed = bool(report and report.status == "failed")
     if as_json:

@@ -7,11 +7,10 @@ import click
 
 from provisioner.cli import output
 from provisioner.cli.lock_report import locks_to_json, report_locked
-from provisioner.cli.targets import TargetOptions, target_options
+from provisioner.cli.targets import TargetOptions, index_change_options, target_options
 from provisioner.cli.terminal import TerminalProgress, verbose_option
 from provisioner.errors import BadInput
 from provisioner.matrix.tables import Matrix
-from provisioner.progress import Progress
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
 
@@ -20,9 +19,18 @@ from provisioner.project.model import Manifest
 @target_options
 @click.option("--check", is_flag=True, help="Write nothing; exit 1 if the lock is stale. Offline.")
 @click.option("--upgrade", is_flag=True, help="Keep none of the existing pins.")
+@index_change_options
 @output.json_option
 @verbose_option
-def command(target: TargetOptions, check: bool, upgrade: bool, as_json: bool, verbose: bool) -> None:
+def command(
+    target: TargetOptions,
+    check: bool,
+    upgrade: bool,
+    upgrade_packages: tuple[str, ...],
+    allow_index_change: bool,
+    as_json: bool,
+    verbose: bool,
+) -> None:
     """Solve provision.yaml and write conda-lock.yml. Existing pins stay where they still fit.
 
     Hosts and constraints given here are recorded in provision.yaml.
@@ -32,13 +40,25 @@ def command(target: TargetOptions, check: bool, upgrade: bool, as_json: bool, ve
       provision lock --check
       provision lock --upgrade --host hosts/
     """
-    if check and upgrade:
+    if check and (upgrade or upgrade_packages):
         raise BadInput("bad-usage", "--check writes nothing, so it cannot --upgrade", "give one of them")
     project, matrix = Project.find(Path.cwd()), Matrix.load()
     if check:
         _check(project, target, matrix, as_json)
-    else:
-        _lock(project, target, matrix, TerminalProgress(verbose), upgrade, as_json)
+        return
+    from provisioner.lock.previous import Leeway
+    from provisioner.steps.locking import lock_project
+
+    leeway, progress = (
+        Leeway(upgrade_packages=upgrade_packages, index_change=allow_index_change),
+        TerminalProgress(verbose),
+    )
+    with project.changing(progress):
+        manifest = _asked(project, target, matrix)
+        locked = lock_project(
+            project, manifest, matrix, progress, upgrade=upgrade, sources=target.sources, leeway=leeway
+        )
+    report_locked(locked, as_json)
 
 
 def _asked(project: Project, target: TargetOptions, matrix: Matrix) -> Manifest:
@@ -57,14 +77,3 @@ def _check(project: Project, target: TargetOptions, matrix: Matrix, as_json: boo
         output.print_json(locks_to_json(locks, ()))
     else:
         output.print_row("Fresh", ", ".join(path.name for path in locks))
-
-
-def _lock(
-    project: Project, target: TargetOptions, matrix: Matrix, progress: Progress, upgrade: bool, as_json: bool
-) -> None:
-    from provisioner.steps.locking import lock_project
-
-    with project.changing(progress):
-        manifest = _asked(project, target, matrix)
-        locked = lock_project(project, manifest, matrix, progress, upgrade=upgrade, sources=target.sources)
-    report_locked(locked, as_json)

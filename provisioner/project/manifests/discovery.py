@@ -1,0 +1,121 @@
+"""Which files of a folder declare its packages, and which reader each gets."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from provisioner.errors import BadInput
+from provisioner.project.manifests import pip_entries
+from provisioner.project.manifests.declared import Declared, Placed
+from provisioner.project.manifests.environment_yml import read_environment
+from provisioner.project.manifests.pipfile import read_pipfile
+from provisioner.project.manifests.pixi import read_pixi_toml
+from provisioner.project.manifests.pyproject import follow_local_packages, read_pyproject
+from provisioner.project.manifests.requirements import read_requirements, without_comment
+from provisioner.project.manifests.setup_files import read_setup_cfg, read_setup_py
+from provisioner.project.manifests.uv_settings import read_uv_toml
+from provisioner.storage.text import read_text
+
+Reader = Callable[[Path, Declared], None]
+
+# By the file's name in lower case; the first match decides.
+_READERS: tuple[tuple[str, Reader], ...] = (
+    (r"pixi\.toml", read_pixi_toml),
+    (r"uv\.toml", read_uv_toml),
+    (r".*\.toml", read_pyproject),
+    (r"pipfile", read_pipfile),
+    (r"setup\.cfg", read_setup_cfg),
+    (r"setup\.py", read_setup_py),
+    (r".*\.ya?ml", read_environment),
+    (r".*", read_requirements),
+)
+# In the order in which they are read. Of each group, the first that is there counts.
+_USUAL = (
+    ("environment.yml", "environment.yaml"),
+    ("pixi.toml",),
+    ("requirements.txt", "requirements.in"),
+    ("pipfile",),
+    ("pyproject.toml",),
+    ("setup.cfg",),
+    ("setup.py",),
+)
+_UNUSUAL = re.compile(
+    r"(.*requ?i?re?[a-z]*ts?.*|(.*[_-])?reqs?([_-].*)?|dependencies|deps|packages)\.(txt|in|pip)"
+    r"|requirements?/.*\.(txt|in)|(?!conda-lock)(.*[_.-])?(env|environment|conda)([_.-].*)?\.ya?ml"
+)
+_FOR_TOOLS = re.compile(r"(?<![a-z])(dev|tests?|testing|docs?|lint|ci|build|optional|extras?)(?![a-z])")
+_LOCKS = ("uv.lock", "poetry.lock", "pixi.lock", "pdm.lock", "pipfile.lock", "pylock.toml")
+
+
+def read_folder(declared: Declared, named: Sequence[Path], *, on_gpu: bool) -> bool:
+    """Read the `named` files, or else the folder's own. Tell whether it has any such file."""
+    present = _present(declared.root)
+    usual = [
+        present[name] for group in _USUAL if (name := next((each for each in group if each in present), None))
+    ]
+    unusual = [path for name, path in present.items() if _UNUSUAL.fullmatch(name) and path not in usual]
+    device = "gpu|cuda" if on_gpu else "cpu"
+    variants = [
+        path
+        for path in unusual
+        if re.fullmatch(rf"(requirements|environment)[_.-]({device})\.\w+", path.name.lower())
+    ]
+    if any(path.suffix in (".yml", ".yaml") for path in variants):
+        usual = [path for path in usual if path.suffix not in (".yml", ".yaml")]
+    for path in named or (*variants, *usual):
+        _read(path, declared)
+    candidates = [
+        path for path in unusual if path not in declared.files and not _FOR_TOOLS.search(path.name.lower())
+    ]
+    if (
+        not (named or declared.conda or any(spec.origin for spec in declared.packages))
+        and len(candidates) == 1
+    ):
+        _read(candidates[0], declared)
+    if "uv.toml" in present:
+        _read(present["uv.toml"], declared)
+    if ".python-version" in present:
+        _read_python_version(present[".python-version"], declared)
+    follow_local_packages(declared)
+    if not named and (unread := [declared.shown(path) for path in unusual if path not in declared.files]):
+        hint = "--from FILE, once for each, names the files to read"
+        declared.note(
+            "file-not-read",
+            "warning" if set(candidates) - set(declared.files) else "info",
+            f"not read: {', '.join(unread)}",
+            hint,
+        )
+    return bool(named or usual or unusual or present.keys() & set(_LOCKS))
+
+
+def _present(root: Path) -> dict[str, Path]:
+    """The files by their names in lower case. A link that leads nowhere counts, and is then refused."""
+    paths = sorted(path for pattern in ("*", "requirements/*") for path in root.glob(pattern))
+    return {path.relative_to(root).as_posix().lower(): path for path in paths if not path.is_dir()}
+
+
+def _read(path: Path, declared: Declared) -> None:
+    path = declared.root / path
+    if path in declared.files:
+        return
+    reader = next(reader for pattern, reader in _READERS if re.fullmatch(pattern, path.name.lower()))
+    try:
+        with declared.entry(declared.shown(path)):
+            reader(path, declared)
+    except (AttributeError, KeyError, TypeError) as error:
+        message = f"{declared.shown(path)}: an entry has a value of the wrong kind ({error})"
+        raise BadInput("invalid-file", message, "correct it, as its own tool would ask too") from error
+
+
+def _read_python_version(path: Path, declared: Declared) -> None:
+    """pyenv also keeps the name of an environment there, which says nothing."""
+    text = next(filter(None, map(without_comment, read_text(path).split("\n"))), "")
+    if found := re.fullmatch(r"(?:cpython[@-]?|python-?)?([23]\.[0-9]+)(\.[0-9]+)?", text):
+        series = f"=={found[1]}{found[2] or '.*'}"
+        declared.pythons.append(Placed(pip_entries.versions(series), f"{path.name}, line 1"))
+    elif text:
+        declared.note(
+            "file-not-read", "warning", f"{path.name} names `{text[:60]}`, which is no CPython version"
+        )

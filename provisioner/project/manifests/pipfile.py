@@ -1,0 +1,71 @@
+"""pipenv's `Pipfile`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from provisioner.project.manifests import pip_entries
+from provisioner.project.manifests.declared import Declared, NotHonoured, Placed, refuse_unknown
+from provisioner.project.manifests.toml_file import Table
+from provisioner.registry.index_address import Index
+
+_MARKERS = ("os_name", "sys_platform", "platform_machine", "platform_system", "python_version")
+_KEYS = (
+    "version",
+    "extras",
+    "markers",
+    "index",
+    "git",
+    "ref",
+    "subdirectory",
+    "path",
+    "file",
+    "editable",
+    *_MARKERS,
+)
+
+
+def read_pipfile(path: Path, declared: Declared) -> None:
+    document = Table.read(path, declared)
+    declared.files[path] = None
+    # pipenv takes from its first source whatever names no other.
+    for position, source in enumerate(document.tables("source")):
+        with declared.entry(place := document.lines.of("source", str(source.get("url")))):
+            if "url" not in source:
+                raise NotHonoured("a source has no address", 'give it url = "ADDRESS"')
+            index = Index(
+                name=source.get("name", ""), url=source["url"], default=not position, explicit=bool(position)
+            )
+            declared.add_index(index, place, path.parent)
+    requires = document.table("requires")
+    for key in requires:
+        with declared.entry(place := requires.place(key)):
+            refuse_unknown([key], ("python_version", "python_full_version"))
+            series = ".*" if key == "python_version" else ""
+            declared.pythons.append(Placed(pip_entries.versions(f"=={requires.text(key)}{series}"), place))
+    with declared.entry(document.table("pipenv").place("allow_prereleases")):
+        if document.table("pipenv").values.get("allow_prereleases"):
+            raise NotHonoured("`allow_prereleases` is not honoured", "remove it, and name each pre-release")
+    for key in (key for key in document if key not in ("source", "requires", "scripts", "pipenv")):
+        table = document.table(key)
+        if key == "packages" or (table and declared.takes(key.removesuffix("-packages"), table.place())):
+            for name, entry in table.values.items():
+                with declared.entry(table.place(name), name):
+                    _add(name, entry if isinstance(entry, dict) else {"version": entry}, table, declared)
+
+
+def _add(name: str, entry: dict[str, Any], table: Table, declared: Declared) -> None:
+    refuse_unknown(entry, _KEYS)
+    location = entry.get("path") or entry.get("file")
+    if "git" in entry:
+        location = f"git+{entry['git'].removeprefix('git+')}" + (f"@{entry['ref']}" if "ref" in entry else "")
+        location += f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
+    if "index" in entry:
+        declared.bind(name, entry["index"])
+    where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
+    extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
+    version = str(entry.get("version", "*"))
+    markers = [entry.get("markers"), *(f"{key} {entry[key]}" for key in _MARKERS if key in entry)]
+    text = pip_entries.with_marker(f"{name}{extras}{where or ('' if version == '*' else version)}", *markers)
+    declared.packages.append(pip_entries.parse(text, table.place(name)))

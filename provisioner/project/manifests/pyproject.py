@@ -1,0 +1,156 @@
+"""`pyproject.toml`: the standard's tables, and the way to each tool's own."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from provisioner.project.manifests import pip_entries, pixi, poetry, uv_settings
+from provisioner.project.manifests.declared import Declared, NotHonoured, Placed
+from provisioner.project.manifests.requirements import read_requirements
+from provisioner.project.manifests.toml_file import Table
+from provisioner.project.manifests.uv_sources import Sources, Workspace
+from provisioner.resolve.request import Spec
+
+# PDM's and Rye's own indexes and overrides, which decide where packages come from.
+_OTHER_TOOLS = (("pdm", "source"), ("pdm", "resolution"), ("rye", "sources"), ("rye", "workspace"))
+
+
+def read_pyproject(path: Path, declared: Declared) -> None:
+    document = Table.read(path, declared)
+    project, tools = document.table("project"), document.table("tool")
+    if not (project or "dependency-groups" in document or {"poetry", "uv", "pixi"} & set(tools)):
+        return
+    declared.files[path] = None
+    workspace = Workspace.around(document, declared)
+    for settings in [*([workspace.root] if workspace.root is not document else []), document]:
+        uv_settings.read_settings(settings.table("tool", "uv"), declared)
+    sources = Sources(document, workspace, declared)
+    _add_python(project, declared)
+    for spec in _wanted(document, declared):
+        sources.add(spec)
+    if "project" not in document:
+        for name in workspace.members:  # uv installs all the members of a root that is no project itself
+            sources.add(Spec.parse(name, tools.place("members")))
+    poetry.read_poetry(document, declared)
+    pixi.read_pixi_tables(tools.table("pixi"), declared)
+    for tool, key in _OTHER_TOOLS:
+        with declared.entry(tools.table(tool).place(key)):
+            if key in tools.table(tool):
+                instead = (
+                    "say the same in [tool.uv], or run init with --ignore-files and write provision.yaml"
+                )
+                raise NotHonoured(f"`tool.{tool}.{key}` is not honoured", instead)
+    sources.hold_the_rest()
+    _keep_own_name(document, declared)
+
+
+def follow_local_packages(declared: Declared) -> None:
+    """Hold what each local package depends on to the index, address or folder that its own files name."""
+    followed = {declared.root / "pyproject.toml"} & declared.files.keys()
+    while waiting := list(_pyprojects_of_local_packages(declared) - followed):
+        for path in sorted(waiting):
+            followed.add(path)
+            document = Table.read(path, declared)
+            uv_settings.read_indexes(document.table("tool", "uv"), declared, explicit=True)
+            Sources(document, Workspace.around(document, declared), declared).hold_the_rest()
+            poetry.read_poetry(document, declared, only_places=True)
+
+
+def _pyprojects_of_local_packages(declared: Declared) -> set[Path]:
+    specs = (*declared.packages, *declared.constraints, *declared.overrides)
+    paths = ((declared.root / spec.path / "pyproject.toml").resolve() for spec in specs if spec.path)
+    return {path for path in paths if path.is_file() and path != (declared.root / "pyproject.toml").resolve()}
+
+
+def _add_python(project: Table, declared: Declared) -> None:
+    with declared.entry(place := project.place("requires-python"), text := project.text("requires-python")):
+        if text:
+            declared.pythons.append(Placed(pip_entries.versions(text), place))
+
+
+def _wanted(document: Table, declared: Declared) -> Iterator[Spec]:
+    """The dependencies, and those of each chosen extra or group."""
+    project, uv = document.table("project"), document.table("tool", "uv")
+    extras, groups = project.table("optional-dependencies"), document.table("dependency-groups")
+    lists = [(project, "dependencies")]
+    lists += [
+        (table, name)
+        for table in (extras, groups)
+        for name in table
+        if declared.takes(name, table.place(name))
+    ]
+    if "dev-dependencies" in uv and declared.takes("dev", uv.place("dev-dependencies")):
+        lists.append((uv, "dev-dependencies"))
+    for table, key in lists:  # which grows as one list takes in another
+        for entry in table.items(key):
+            with declared.entry(place := table.place(key, entry if isinstance(entry, str) else key), entry):
+                if isinstance(entry, dict):
+                    further = [(groups, _key_in(groups, entry.get("include-group", "")))]
+                else:
+                    spec = pip_entries.read_entry(str(entry), place, document.folder, declared)
+                    if spec.name != canonicalize_name(project.text("name")):
+                        yield spec
+                        continue
+                    further = [(extras, _key_in(extras, extra)) for extra in spec.requirement.extras]
+                lists += [each for each in further if each not in lists]
+    _read_dynamic(document, declared)
+
+
+def _key_in(table: Table, name: str) -> str:
+    key = next((key for key in table if canonicalize_name(key) == canonicalize_name(name)), None)
+    if key is None:
+        raise NotHonoured(f"there is no `{name}` in [{'.'.join(table.trail)}]", "correct the name")
+    return key
+
+
+def _read_dynamic(document: Table, declared: Declared) -> None:
+    project, tools = document.table("project"), document.table("tool")
+    setuptools = tools.table("setuptools", "dynamic")
+    hatch = tools.table("hatch", "metadata", "hooks", "requirements_txt")
+    files = []
+    if "dependencies" in project.texts("dynamic"):
+        files = [
+            *_files_in(setuptools.table("dependencies"), "file"),
+            *_files_in(hatch, "files"),
+            *_files_in(hatch, "filename"),
+        ]
+        has_setup = any((document.folder / name).is_file() for name in ("setup.py", "setup.cfg"))
+        is_installed = any(spec.path == "." for spec in declared.packages)
+        with declared.entry(project.place("dynamic")):
+            if not (files or has_setup or is_installed or "dependencies" in tools.table("poetry")):
+                own = f"{project.text('name')} @ ."
+                instead = f'list them under [project], or let its build tell: provision init "{own}"'
+                raise NotHonoured("the dependencies are dynamic, and no file is named for them", instead)
+    for table in (setuptools.table("optional-dependencies"), hatch.table("optional-dependencies")):
+        for extra in (name for name in table if declared.takes(name, table.place(name))):
+            is_table = isinstance(table.values[extra], dict)
+            files += _files_in(table.table(extra), "file") if is_table else _files_in(table, extra)
+    for name, place in files:
+        with declared.entry(place):
+            read_requirements(document.folder / name, declared)
+
+
+def _files_in(table: Table, key: str) -> list[tuple[str, str]]:
+    names = [table.text(key)] if isinstance(table.values.get(key), str) else table.texts(key)
+    return [(name, table.place(name)) for name in names]
+
+
+def _keep_own_name(document: Table, declared: Declared) -> None:
+    """Should another package depend on the project, it gets this one and not a published namesake."""
+    name = document.table("project").text("name") or document.table("tool", "poetry").text("name")
+    held = {spec.name for spec in (*declared.packages, *declared.constraints) if spec.requirement.url}
+    if not name or canonicalize_name(name) in held:
+        return
+    place = document.table("project").place("name")
+    with declared.entry(place, name):
+        own = pip_entries.parse(f"{name} @ {declared.relative(document.folder)}", place)
+        if all(spec.name != own.name for spec in declared.packages):
+            declared.constraints.append(own)
+        if "build-system" in document:
+            hint = f'provision add "{own.text}" installs it, editable'
+            declared.note(
+                "own-package-left-out", "info", f"the project's own package, {name}, is not installed", hint
+            )

@@ -1,0 +1,82 @@
+"""The requirements of `setup.cfg` and `setup.py`, where they are written out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from provisioner.project.manifests import pip_entries
+from provisioner.project.manifests.declared import Declared, Lines, NotHonoured, Placed
+from provisioner.project.manifests.requirements import read_requirements, without_comment
+from provisioner.project.manifests.setup_values import literal, name_of_folder, setup_arguments, setup_cfg
+from provisioner.storage.text import read_text
+
+
+def read_setup_cfg(path: Path, declared: Declared) -> None:
+    parser, lines = setup_cfg(path), Lines(declared.shown(path), read_text(path))
+    lists = [parser.get("options", "install_requires", fallback="")]
+    extras = parser.items("options.extras_require") if parser.has_section("options.extras_require") else ()
+    lists += [text for name, text in extras if declared.takes(name, lines.of("options.extras_require", name))]
+    for text in lists:
+        if text.strip().startswith("file:"):
+            for name in text.strip().removeprefix("file:").split(","):
+                with declared.entry(lines.of("file:")):
+                    read_requirements(path.parent / name.strip(), declared)
+        else:
+            _add(text.split("\n"), lines, path.parent, declared)
+    if parser.has_option("options", "install_requires"):
+        declared.files[path] = None
+    _add_python(parser.get("options", "python_requires", fallback=None), lines, declared)
+    with declared.entry(lines.of("dependency_links")):
+        _refuse_links(parser.has_option("options", "dependency_links"))
+
+
+def read_setup_py(path: Path, declared: Declared) -> None:
+    arguments, lines = setup_arguments(path), Lines(declared.shown(path), read_text(path))
+    listed = literal(arguments.get("install_requires"))
+    extras = literal(arguments.get("extras_require"))
+    if isinstance(listed, (str, list, tuple)):
+        declared.files[path] = None
+        _add(listed.split("\n") if isinstance(listed, str) else listed, lines, path.parent, declared)
+    elif "install_requires" in arguments or None in arguments:
+        _leave_computed(path, lines.of("install_requires"), declared)
+    for key, entries in extras.items() if isinstance(extras, dict) else ():
+        name, _, marker = key.partition(":")
+        if not name or declared.takes(name, lines.of("extras_require", key)):
+            entries = entries.split("\n") if isinstance(entries, str) else entries
+            _add([pip_entries.with_marker(entry, marker) for entry in entries], lines, path.parent, declared)
+    _add_python(literal(arguments.get("python_requires")), lines, declared)
+    with declared.entry(lines.of("dependency_links")):
+        _refuse_links(bool(literal(arguments.get("dependency_links"))))
+
+
+def _leave_computed(path: Path, place: str, declared: Declared) -> None:
+    """A computed list is most often the requirements file beside it, which has been read."""
+    name = name_of_folder(path.parent) or "NAME"
+    instead = f'provision init "{name} @ ." installs the package itself, and runs its setup.py to learn them'
+    if any(spec.path == "." for spec in declared.packages):
+        return
+    if declared.packages or declared.conda:
+        declared.note(
+            "file-not-read", "warning", f"{place}: the requirements that it computes are not read", instead
+        )
+        return
+    with declared.entry(place):
+        raise NotHonoured("its requirements are computed", instead)
+
+
+def _add(entries: Iterable[object], lines: Lines, folder: Path, declared: Declared) -> None:
+    for entry in filter(None, (without_comment(str(each)) for each in entries)):
+        with declared.entry(place := lines.of(entry), entry):
+            declared.packages.append(pip_entries.read_entry(entry, place, folder, declared))
+
+
+def _add_python(text: object, lines: Lines, declared: Declared) -> None:
+    with declared.entry(place := lines.of("python_requires"), text):
+        if text:
+            declared.pythons.append(Placed(pip_entries.versions(text), place))
+
+
+def _refuse_links(present: bool) -> None:
+    if present:
+        raise NotHonoured("`dependency_links` is not honoured", "write each such package as `NAME @ ADDRESS`")
