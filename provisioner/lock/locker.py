@@ -123,7 +123,7 @@ class Locker:
         return Solved(plan, lock, ranked(findings))
 
     def _with_prebuilt(self, request: Request) -> Request:
-        """An extension of which one of the user's indexes has only wheels is taken from there, not compiled."""
+        """An extension of which a further index has only wheels is taken from there, and not compiled."""
         index = self.solvers.index
         for spec in (spec for spec in request.extensions if not spec.requirement.url):
             home = index.home(spec.name)

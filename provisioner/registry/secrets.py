@@ -16,7 +16,7 @@ from provisioner.registry.credentials import without_credentials
 MASK = "REDACTED"
 
 _WORD = (
-    r"[a-z]{1,15}|(?:[A-Z][a-z]{2,14}){1,3}|[0-9]{1,9}"
+    r"[a-z]{1,15}|[A-Z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){0,2}|[0-9]{1,9}"
     r"|(?:cu|cuda|rocm|cp|py|python|torch|v|x|arm|amd|aarch|linux|ubuntu|el|s)[0-9]{1,4}"
 )
 _PLAIN = re.compile(rf"[-_.+~@]?(?:{_WORD})(?:[-_.+ ](?:{_WORD})){{0,5}}")

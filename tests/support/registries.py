@@ -38,7 +38,7 @@ def build_wheel(folder, config_settings=None, metadata_directory=None):
 @dataclass
 class Fault:
     path: str  # any part of the address
-    kind: object  # an HTTP status, or "cut", "stall" or "corrupt"
+    kind: object  # an HTTP status, or "cut", "stall", "corrupt", "sign-in" or "loop"
     times: float
 
 
@@ -51,6 +51,10 @@ class Registries:
         self.faults = []
         self.requests = []
         self.login = None
+        self.token = None  # a query that every request must have
+        self.signs_links = False  # a file is sent only for the link that its page last gave
+        self.signature = 0
+        self.unknown = 404  # the answer for what is not here
         self.closing = threading.Event()
 
     def variables(self):
@@ -74,8 +78,11 @@ class Registries:
         filename, content = _wheel(name, version, requires, tag, files)
         self._list(name, filename, content, **listing)
 
-    def sdist(self, name, version, *requires, fails=False, **listing):
-        """Its build backend is in the archive, so building needs nothing from the index."""
+    def sdist(self, name, version, *requires, fails=False, runs=None, **listing):
+        """Its build backend is in the archive, so building needs nothing from the index.
+
+        `runs` is a line of code that the backend runs, even to tell its metadata.
+        """
         wheel, content = _wheel(name, version, requires, "py3-none-any", None)
         members = {
             "PKG-INFO": _metadata(name, version, requires),
@@ -83,6 +90,9 @@ class Registries:
             "backend.py": _BACKEND.format(wheel=wheel, failure="raise SystemExit('no connection.h')" * fails),
             wheel: content,
         }
+        if runs:
+            del members["PKG-INFO"]
+            members["backend.py"] += runs
         archive = _tar({f"{name}-{version}/{path}": data for path, data in members.items()}, "gz")
         self._list(name, f"{name}-{version}.tar.gz", archive, **listing)
 
@@ -135,6 +145,10 @@ class Registries:
     def content(self, path):
         if path in self.listings:
             page = {"meta": {"api-version": "1.1"}, "name": path.split("/")[-2], "files": self.listings[path]}
+            if self.signs_links:
+                page["files"] = [
+                    {**file, "url": f"{file['url']}?Sig={self.signature}"} for file in page["files"]
+                ]
             return json.dumps(page).encode()
         for subdir, packages in self.repodata.items():
             if path == f"/conda/conda-forge/{subdir}/repodata.json":
@@ -144,13 +158,17 @@ class Registries:
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        registries, path = self.server.registries, unquote(self.path)
+        registries = self.server.registries
+        path, _, query = map(unquote, self.path.partition("?"))
+        is_unsigned = registries.signs_links and "/files/" in path and query != f"Sig={registries.signature}"
+        if is_unsigned or (registries.token and query != registries.token):
+            return self._answer(403)
         expected = registries.login and f"Basic {base64.b64encode(registries.login.encode()).decode()}"
         if expected and self.headers.get("Authorization") != expected:
             return self._answer(401)
         content = registries.content(path)
         if content is None:
-            return self._answer(404)
+            return self._answer(registries.unknown)
         if self.command == "HEAD":
             return self._answer(200, b"", len(content))
         registries.requests.append(path)
@@ -160,6 +178,12 @@ class _Handler(BaseHTTPRequestHandler):
         fault.times -= 1
         if isinstance(fault.kind, int):
             return self._answer(fault.kind)
+        if fault.kind == "sign-in":
+            return self._answer(
+                200, b"<html><h1>Guest Wi-Fi</h1><form><input name=room></form>", kind="text/html"
+            )
+        if fault.kind == "loop":
+            return self._answer(302)
         if fault.kind == "corrupt":
             return self._answer(200, _altered(content))
         self._answer(200, content[: len(content) // 2], len(content))
@@ -167,10 +191,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_HEAD = do_GET  # noqa: N815
 
-    def _answer(self, status, body=b"", length=None):
+    def _answer(self, status, body=b"", length=None, kind="application/vnd.pypi.simple.v1+json"):
         self.send_response(status)
         self.send_header("Content-Length", str(len(body) if length is None else length))
-        self.send_header("Content-Type", "application/vnd.pypi.simple.v1+json")
+        self.send_header("Content-Type", kind)
+        self.send_header("Location", self.path)
         self.send_header("Retry-After", "0")
         self.end_headers()
         self.wfile.write(body)

@@ -4,6 +4,7 @@ import contextlib
 import io
 import os
 import subprocess
+import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,14 @@ class Workspace:
     def lock(self, *specs, expect=0):
         """`init` for the channel's one Python and no GPU, as far as the lock."""
         return self("init", *specs, "--python", PYTHON, "--cpu", "--no-install", "--json", expect=expect)
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.root / name).write_bytes(
+                text if isinstance(text, bytes) else textwrap.dedent(text).encode()
+            )
+        return self
 
     def installed(self, *specs):
         self.lock(*specs)
