@@ -53,7 +53,7 @@ def slurm():
 
 def test_ssh_saves_a_profile_for_each_host_that_answers(provision, ssh, tmp_path, matrix):
     names = ("volta.lab.invalid", DEAD_HOST, "upgraded", "login")
-    result = provision("detect", "--ssh", *names, "--json", env=ssh, expect=1)
+    result = provision("detect", "--ssh", *names, "--json", env=ssh, expect=0)
 
     login, upgraded, volta = read_hosts(tmp_path / "hosts", matrix)
     assert (volta.name, str(volta.driver), str(volta.driver_cuda)) == (
@@ -138,7 +138,7 @@ def test_slurm_reports_a_drained_node_and_goes_on(provision, slurm):
 
     update("State=DRAIN", "Reason=test")
     try:
-        result = provision("detect", "--slurm", PARTITION, "--json", env=slurm, expect=1)
+        result = provision("detect", "--slurm", PARTITION, "--json", env=slurm, expect=0)
     finally:
         update("State=UNDRAIN")
     assert [host["name"] for host in result.json["hosts"]] == [NODES[0]]
@@ -155,7 +155,7 @@ def test_a_node_that_is_powered_down_is_not_started(provision, tmp_path):
         subprocess.run(
             ["scontrol", "update", f"NodeName={NODES[1]}", "State=POWER_DOWN"], env=env, check=True
         )
-        result = provision("detect", "--slurm", PARTITION, "--json", env=cluster, expect=1)
+        result = provision("detect", "--slurm", PARTITION, "--json", env=cluster)
     assert [host["name"] for host in result.json["hosts"]] == [NODES[0]]
     assert "it is powered down" in result.json["findings"][0]["message"]
     assert not (tmp_path / "started").exists()

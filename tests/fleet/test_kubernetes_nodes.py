@@ -51,7 +51,7 @@ def test_each_generation_of_labels_gives_a_profile(detect, tmp_path, matrix):
         node("unlabelled", {}, gpus=1),
         node("mislabelled", {**current, "gpu.memory": "lots"}),
     ]
-    assert detect({"kind": "List", "items": nodes}) == (1, ["node-unlabelled"] * 2)
+    assert detect({"kind": "List", "items": nodes}) == (0, ["node-unlabelled"] * 2)
     assert [
         (host.name, host.arch, *describe_gpus(host)) for host in read_hosts(tmp_path / "hosts", matrix)
     ] == [

@@ -10,7 +10,6 @@ import click
 
 from provisioner.cli.modes import check_modes
 from provisioner.cli.output import json_option, print_findings, print_json, print_row, print_table
-from provisioner.errors import OperationFailed
 from provisioner.host.profile import host_to_json, profile_text
 from provisioner.host.summary import describe_gpus, describe_platform, describe_traits
 from provisioner.matrix.tables import Matrix
@@ -69,7 +68,7 @@ def command(
     force: bool,
     timeout: int,
     as_json: bool,
-) -> int:
+) -> None:
     """Describe this machine, a fleet, or pasted nvidia-smi text.
 
     \b
@@ -99,13 +98,10 @@ def command(
             collected = collect.collect_over_ssh(hosts, matrix, timeout)
         files = collect.save_profiles(collected, output or Path("hosts"), force=force)
         _show_fleet(collected.hosts, collected.findings, as_json, files)
-        # A script that went on would lock for a fleet without them.
-        return OperationFailed.exit_code if collected.findings else 0
-    if source:
+    elif source:
         _show_file(source, output, force, matrix, as_json)
     else:
         _show_this_machine(topology, output, force, matrix, as_json)
-    return 0
 
 
 def _show_file(source: Path, output: Path | None, force: bool, matrix: Matrix, as_json: bool) -> None:
@@ -171,6 +167,4 @@ def _show_fleet(
     print_table(("Host", "System", "GPUs"), rows)
     if files:
         print_row("Saved", f"{len(files)} in {files[0].parent}, for --host")
-    if left_out:
-        print_row("Left out", f"{len(left_out)}, which a lock made from that folder may not fit")
     print_findings([*left_out, *named])
