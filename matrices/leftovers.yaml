@@ -1,4 +1,4 @@
-# What freezes and exports pick up from the authors' machine, and what `reproduce` and `init` do with it.
+# What freezes and exports pick up from the authors' machine, and what `reproduce` does with it.
 #   names     package names; `*` matches anything. The first group that names a package decides.
 #   from      `conda` when the group holds only for packages that came that way
 #   action    `leave-out`; `conda` (a program, installed from conda-forge); `keep` (an exception to a later group)

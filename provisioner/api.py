@@ -16,6 +16,7 @@ from provisioner.matrix.tables import Matrix
 from provisioner.progress import Progress
 from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
+from provisioner.registry.index_address import Index
 from provisioner.resolve.request import Request, Spec
 from provisioner.resolve.resolver import resolve
 from provisioner.steps.locking import lock_project
@@ -29,6 +30,7 @@ __all__ = [
     "Finding",
     "Gpu",
     "Host",
+    "Index",
     "Manifest",
     "Matrix",
     "NoCompatibleStack",

@@ -173,7 +173,10 @@ def _requirement(package: InstalledPackage) -> str | None:
     if package.commit:
         return f"{package.name} @ {package.origin['vcs_info'].get('vcs')}+{url}@{package.commit}{inner}"
     if url:
-        is_there = not url.startswith("file:") or Path(_folder_of(package)).exists()
+        path = Path(_folder_of(package))
+        is_there = not url.startswith("file:") or any(
+            each.is_file() for each in (path, path / "pyproject.toml", path / "setup.py")
+        )
         return f"{package.name} @ {url}{inner}" if is_there else None
     if package.entry.endswith(".egg-info") and not package.files:  # from `setup.py install`
         return None

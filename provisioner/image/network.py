@@ -1,4 +1,4 @@
-"""Mirrors, proxies, certificates and credentials, as build arguments that no image keeps.
+"""Mirrors, proxies, certificates and credentials, as arguments that the classic builder does not keep.
 
 `templates/image/settings.sh` is the other end, and explains the choice of FTP_PROXY.
 """

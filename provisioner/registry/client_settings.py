@@ -94,6 +94,8 @@ def uv_file(path: Path) -> IndexSettings:
     try:
         sections = (settings, settings.get("pip", {}))
         indexes = [index for section in sections for index in uv_indexes(section)]
+        if not all(index.url for index in indexes):
+            raise KeyError("url")
         located = (with_uv_login(replace(index, url=_address(index.url, path.parent))) for index in indexes)
         return IndexSettings(tuple(located), any(section.get("no-index") for section in sections))
     except (AttributeError, KeyError, TypeError) as error:

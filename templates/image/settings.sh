@@ -1,7 +1,7 @@
 # shellcheck shell=sh
 # Sourced by every step that downloads: applies mirrors, credentials and certificates for that step alone.
 #
-# They arrive in the build argument FTP_PROXY, because builders keep only the predefined proxy arguments out
+# They arrive in the build argument FTP_PROXY, because the classic builder keeps only the predefined proxy arguments out
 # of the history and the cache key, and secret mounts need BuildKit. Its lines, all optional:
 #
 #   mirror PREFIX REPLACEMENT               fetch the URLs that start with PREFIX from elsewhere

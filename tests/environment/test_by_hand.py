@@ -76,7 +76,7 @@ def test_an_editable_install_is_never_offered_to_an_index(app, tmp_path):
     editable_install(app, "other", tmp_path / "other")
     hint = stopped(app, "sync")["hint"]
     assert "provision add" not in hint
-    assert f"-e {tmp_path / 'other'}" in hint
+    assert "no lock can hold other" in hint
 
 
 def test_data_stops_only_what_would_delete_it(app):

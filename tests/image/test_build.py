@@ -18,6 +18,7 @@ from provisioner.smoke.model import Expectation
 from tests.support.command import Provision
 from tests.support.engine import running_engine, running_registry
 from tests.support.images import TORCH
+from tests.support.registries import serving_registries
 from tests.support.workspace import Workspace
 
 pytestmark = pytest.mark.engine
@@ -142,6 +143,26 @@ def test_a_small_addition_reuses_the_heavy_layers_and_keeps_no_secret(engine, pr
     assert PASSWORD not in built.stdout + built.stderr + engine.docker("image", "inspect", *images).stdout
     folders = {described(engine, image)["GraphDriver"]["Data"]["UpperDir"] for image in images}
     assert subprocess.run(["grep", "-rqF", "--devices=skip", PASSWORD, *folders]).returncode == 1
+
+
+def test_an_index_with_a_secret_path_and_signed_links_leaves_neither_in_an_image(engine, project):
+    secret = "k7Qx92mZr4Lp"
+    with serving_registries() as team:
+        team.signs_links, team.signature = True, 73_190_412
+        team.wheel("acme", "1.0", index=f"{secret}/simple")
+        settings = {"PIP_EXTRA_INDEX_URL": f"{team.url}/{secret}/simple"}
+        results = [project("add", "acme", "--no-install", env=settings, expect=0)]
+        results.append(project("export", "dockerfile", "-o", "image", env=settings, expect=0))
+        results.append(project("build", "-t", "team:own", "--verbose", env=settings, expect=0))
+    engine.docker("run", "--rm", "team:own", "python", "-c", "import acme")
+    images = engine.docker("images", "--all", "--quiet").stdout.split()
+    kept = [
+        engine.docker("image", "inspect", *images).stdout,
+        engine.docker("history", "--no-trunc", "team:own").stdout,
+    ]
+    kept += (result.stdout + result.stderr for result in results)
+    kept += (path.read_text() for path in project.folder.rglob("*") if path.is_file())
+    assert not any(secret in text or str(team.signature) in text for text in kept)
 
 
 def test_a_broken_environment_fails_the_smoke_stage_and_the_old_tag_stays(engine, project):

@@ -387,9 +387,7 @@ class TestFolder:
         [
             {"Pipfile": '[packages]\nsix = "==1.16.0"\n[requires]\npython_version = "3.11"'},
             {"setup.cfg": "[options]\npython_requires = ==3.11.*\ninstall_requires =\n  six==1.16.0"},
-            {
-                "setup.py": "NEEDS = ['six==1.16.0']\nsetup(install_requires=NEEDS, python_requires='==3.11.*')"
-            },
+            {"setup.py": "R = ['six==1.16.0']\nsetup(install_requires=R, python_requires='==3.11.*')"},
             {"reqs.txt": "six==1.16.0", ".python-version": "3.11"},
             {"conda_env.yaml": "dependencies: [python=3.11, {pip: [six==1.16.0]}]"},
         ],

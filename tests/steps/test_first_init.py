@@ -1,10 +1,13 @@
 """`init` in a project that has files, local packages and a lock of its own."""
 
 import hashlib
+import shlex
 import shutil
+import subprocess
 
 import pytest
 
+from provisioner.registry.settings import uv_program
 from tests.support.registries import PLATFORM, PYTHON, serving_registries
 from tests.support.workspace import Workspace
 
@@ -15,7 +18,8 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
     name = "{name}-0.1-py3-none-any.whl"
     with zipfile.ZipFile(os.path.join(folder, name), "w") as wheel:
         wheel.writestr("{name}.pth", os.path.join(os.getcwd(), "src"))
-        wheel.writestr("{name}-0.1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: {name}\\nVersion: 0.1\\n")
+        metadata = "Metadata-Version: 2.1\\nName: {name}\\nVersion: 0.1\\n"
+        wheel.writestr("{name}-0.1.dist-info/METADATA", metadata)
         wheel.writestr("{name}-0.1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\n")
         wheel.writestr("{name}-0.1.dist-info/RECORD", "{name}.pth,,\\n")
     return name
@@ -25,7 +29,8 @@ def build_editable(folder, config_settings=None, metadata_directory=None):
 def local_package(folder, name, *needs):
     build = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
     return {
-        f"{folder}/pyproject.toml": f'{build}[project]\nname = "{name}"\nversion = "0.1"\ndependencies = {list(needs)}',
+        f"{folder}/pyproject.toml": f'{build}[project]\nname = "{name}"\nversion = "0.1"\n'
+        f"dependencies = {list(needs)}",
         f"{folder}/backend.py": BACKEND.format(name=name),
         f"{folder}/src/{name}.py": "origin = 'local'",
     }
@@ -75,6 +80,17 @@ class TestLocalPackages:
         assert "libs/own" in ready("run", "--dry-run", "--", "python", expect=1).stderr
         ready("lock")
         assert set(ready.pins) == {"six", "idna"}
+
+    def test_one_that_was_installed_by_hand_is_kept_by_the_hint(self, workspace):
+        workspace.write(local_package("own", "own")).installed("six")
+        python = workspace.prefix / "bin" / "python"
+        subprocess.run(
+            [uv_program(), "pip", "install", "--python", python, "-e", workspace.root / "own"], check=True
+        )
+        hint = workspace("sync", "--json", expect=1).json["findings"][0]["hint"]
+        workspace(*shlex.split(hint.partition("provision ")[2].partition("\n")[0]))
+        workspace("sync", "--reinstall")
+        assert workspace.origin("own") == "local"
 
     def test_an_image_is_not_made_without_it(self, ready):
         assert ready("export", "dockerfile", "--json", expect=2).codes == ["package-not-reachable"]
@@ -222,7 +238,8 @@ class TestAnotherToolsLock:
 
     def test_its_private_package_is_not_taken_from_another_index(self, workspace):
         with serving_registries() as team:
-            source = f'source = {{registry = "{team.url}/simple"}}\nwheels = [{{url = "a", hash = "sha256:{"ab" * 32}"}}]'
+            source = f'source = {{registry = "{team.url}/simple"}}\n'
+            source += f'wheels = [{{url = "a", hash = "sha256:{"ab" * 32}"}}]'
         workspace.write(project("own") | {"uv.lock": toml_lock("package", {"own": "1.0"}, source)})
         assert workspace.lock(expect=2).codes[0] == "index-changed"
 

@@ -91,6 +91,8 @@ class Declared:
 
     def add_index(self, index: Index, place: str, folder: Path) -> None:
         """Add an index, whose address may be a folder relative to `folder`."""
+        if not index.url:
+            raise NotHonoured("an index has an empty address", "give it one, or remove it")
         if not re.match(r"[a-z]+://|\$\{", index.url):
             path = folder / index.url.removeprefix("file:").replace("\\", "/")
             if not path.exists():

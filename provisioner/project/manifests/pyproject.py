@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -142,7 +143,7 @@ def _keep_own_name(document: Table, declared: Declared) -> None:
     """Should another package depend on the project, it gets this one and not a published namesake."""
     name = document.table("project").text("name") or document.table("tool", "poetry").text("name")
     held = {spec.name for spec in (*declared.packages, *declared.constraints) if spec.requirement.url}
-    if not name or canonicalize_name(name) in held:
+    if not re.fullmatch(r"[a-zA-Z0-9][\w.-]*", name, re.ASCII) or canonicalize_name(name) in held:
         return
     place = document.table("project").place("name")
     with declared.entry(place, name):

@@ -25,7 +25,7 @@ def name_of_folder(folder: Path) -> str:
 
 
 def setup_cfg(path: Path) -> configparser.ConfigParser:
-    parser = configparser.ConfigParser(interpolation=None)
+    parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#",))
     try:
         parser.read_string(read_text(path), path.name)
     except configparser.Error as error:
