@@ -196,6 +196,7 @@ class PlanSolver:
             requirements=plan.pypi,
             constraints=plan.pypi_constraints,
             overrides=plan.pypi_overrides,
+            wheels=self.request.wheels,
             as_of=self.request.as_of,
             undated=tuple(sorted(undated | ({"jaxlib"} if plan.find_links else set()))),
             pytorch_variant=plan.pytorch_variant,

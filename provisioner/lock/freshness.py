@@ -63,6 +63,7 @@ def _later_inputs(request: Request) -> dict[str, object]:
             for index in request.indexes
         ],
         "hashes": {name: sorted(hashes) for name, hashes in request.hashes.items()},
+        "wheels": request.wheels,
         "allow": sorted(request.allow),
     }
     return {key: value for key, value in inputs.items() if value}

@@ -52,17 +52,21 @@ def lock_with_pins(locker: Locker, request: Request, other: OtherLock) -> Solved
 
 
 def private_origins(other: OtherLock) -> dict[str, Origin]:
-    """The packages that came from another index than PyPI, which must not be taken for PyPI's."""
-    indexes = {pin.index for pin in other.pins if pin.manager == "pip" and not pin.commit}
+    """The packages that did not come from PyPI, which must not be taken for PyPI's."""
+    indexes = {pin.index for pin in other.pins if pin.manager == "pip" and not pin.address}
+
+    def is_private(pin: Pin, place: str) -> bool:
+        # Where a lock lists one index and no files, nothing tells a private index from a mirror of PyPI.
+        is_told = pin.address or pin.filenames or pin.sha256s or len(indexes) > 1
+        return bool(is_told) and not (is_pypi(place) or is_pytorchs(Index(url=place)))
+
+    def label(place: str) -> str:
+        return Index(url=place).public if "://" in place or place.startswith(("/", ".")) else f"./{place}"
+
     return {
-        pin.name: Origin(index=Index(url=pin.index).public, sha256s=pin.sha256s, any_mirror=True)
+        pin.name: Origin(index=label(place), sha256s=pin.sha256s, any_mirror=True)
         for pin in other.pins
-        if pin.index
-        and pin.index.startswith("http")
-        and not is_pypi(pin.index)
-        and not is_pytorchs(Index(url=pin.index))
-        # With one index and no hashes, nothing tells a private index from a mirror of PyPI.
-        and (pin.sha256s or len(indexes) > 1)
+        if (place := pin.address or pin.index) and is_private(pin, place)
     }
 
 
@@ -72,7 +76,11 @@ def _versions(pins: Sequence[Pin], matrix: Matrix) -> dict[str, Version]:
     for pin in pins:
         name = pin.name if pin.manager == "pip" else pypi_name(matrix, pin.name)
         with suppress(InvalidVersion):
-            if name and not pin.commit and (pin.manager == "pip" or name in framework_packages(matrix)):
+            if (
+                name
+                and not (pin.commit or pin.address)
+                and (pin.manager == "pip" or name in framework_packages(matrix))
+            ):
                 versions[name] = max(Version(pin.version), versions.get(name, Version(pin.version)))
     return versions
 
@@ -143,6 +151,12 @@ def _account(other: OtherLock, versions: dict[str, Version], lock: Lock, matrix:
         name: f"{version} -> {now[name]}"
         for name, version in versions.items()
         if name in now and Version(Version(now[name]).public) != Version(version.public)
+    }
+    files = {name: pin.sha256s for pin in other.pins for name in pin.filenames if pin.sha256s}
+    moved |= {
+        package.name: f"{package.version} is another file of the same name"
+        for package in lock.pip
+        if package.filename in files and package.sha256 not in files[package.filename]
     }
     in_conda = {package.name: package.version for package in lock.conda}
     moved |= {

@@ -112,7 +112,7 @@ def _files_for(name: str, bounds: SpecifierSet | None, job: PypiJob, index: Pack
     day = None if name in job.undated else job.as_of
     # With no bound of ours, pre-releases stay listed: a dependant may ask for one.
     files = index.matching(name, bounds or SpecifierSet(prereleases=True), day)
-    return usable_files(files, job.target)
+    return usable_files((file for file in files if file.is_wheel or job.wheels != "only"), job.target)
 
 
 def _variables(address: str, registries: Registries) -> dict[str, str]:

@@ -6,9 +6,12 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from provisioner.errors import BadInput
+from packaging.specifiers import SpecifierSet
+
+from provisioner.errors import BadInput, NoCompatibleStack
 from provisioner.lock.model import LocalPackage, LockedPackage
 from provisioner.project.folder import DECLARING_FILES
 from provisioner.registry.credentials import local_path, public_url
@@ -45,6 +48,29 @@ def _with_login_filled(line: str) -> str:
         hint = "set the variable, or write that part out"
         raise BadInput("index-secret-missing", f"`{line}`: {problem}", hint)
     return filled
+
+
+def within_local_pythons(request: Request, root: Path) -> Request:
+    """The request, narrowed to the Pythons that its local packages accept. uv does not check theirs."""
+    for spec in (*request.packages, *request.constraints):
+        folder = root / spec.path if spec.path else local_path(spec.requirement.url or "")
+        path = folder and folder / "pyproject.toml"
+        project = parse_toml(read_text(path), str(path)).get("project", {}) if path and path.is_file() else {}
+        accepted = SpecifierSet(project.get("requires-python", ""))
+        python = request.python
+        asked = (
+            SpecifierSet(f"=={python}" + ".*" * (len(python.parts) < 3)) if python else request.python_range
+        )
+        # A constraint may name the project itself, whose range the user is free to leave.
+        if not accepted or (spec.path == "." and spec not in request.packages):
+            continue
+        both = accepted & (asked or SpecifierSet())
+        if both.is_unsatisfiable():
+            message = f"{spec.name} needs Python {accepted}, and the project asks for {python or asked}"
+            raise NoCompatibleStack("python-unsupported", message, "change one of them")
+        if not (python and python.parts[1:]):
+            request = replace(request, python=None, python_range=both)
+    return request
 
 
 def local_package(package: LockedPackage, request: Request, root: Path) -> LocalPackage:

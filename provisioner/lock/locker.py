@@ -16,7 +16,7 @@ from provisioner.lock.file_details import completed, with_both_hashes
 from provisioner.lock.identity import builds_in, frameworks_arrived
 from provisioner.lock.installers import pin_installers
 from provisioner.lock.keeping import asked_urls, with_locked_commits, with_locked_files
-from provisioner.lock.local_packages import local_package
+from provisioner.lock.local_packages import local_package, within_local_pythons
 from provisioner.lock.model import Lock, LockedPackage
 from provisioner.lock.ownership import divided
 from provisioner.lock.pip_settings import refuse_namesake
@@ -73,6 +73,7 @@ class Locker:
     def lock(self, request: Request) -> Solved:
         urls, request = asked_urls(request), with_extensions(request, self.matrix)
         request = with_locked_commits(self._with_prebuilt(_with_wheel_sources(request)), self.previous)
+        request = within_local_pythons(request, self.solvers.registries.root)
         self._refuse_namesakes(spec.name for spec in request.packages if not spec.requirement.url)
         first = require_stack(request, self.hosts, self.matrix)
         installers = self.solvers.background.submit(

@@ -32,6 +32,7 @@ class Pin:
     version: str
     manager: Manager = "pip"
     index: str | None = None  # None for PyPI, or where the lock does not say
+    address: str | None = None  # where a package from no index was: a file, a folder or a repository
     url: str | None = None  # of a conda package's file
     commit: str | None = None  # of a git dependency
     filenames: tuple[str, ...] = ()
@@ -75,12 +76,13 @@ def read_other_lock(
 def _uv(text: str, name: str, host: Host) -> Iterator[Pin]:
     for entry in parse_toml(text, name).get("package", ()):
         source = entry.get("source", {})
-        if not source or "registry" in source or "git" in source:
+        if "virtual" not in source:
             files = [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])]
             yield Pin(
                 name=canonicalize_name(entry["name"]),
-                version=entry["version"],
+                version=entry.get("version", "0"),
                 index=source.get("registry"),
+                address=next((where for kind, where in source.items() if kind != "registry"), None),
                 commit=source.get("git", "").partition("#")[2] or None,
                 filenames=tuple(filename_in(file.get("url") or file.get("path", "")) for file in files),
                 sha256s=_sha256s(file.get("hash", "") for file in files),
@@ -93,11 +95,15 @@ def _poetry(text: str, name: str, host: Host) -> Iterator[Pin]:
     for entry in parse_toml(text, name).get("package", ()):
         source, files = entry.get("source", {}), entry.get("files", ())
         marker = entry.get("markers") or entry.get("marker")
-        if source.get("type") in (None, "legacy", "git") and not {"path", "url"} & set(entry):
+        if "version" in entry:
             yield Pin(
                 name=canonicalize_name(entry["name"]),
                 version=entry["version"],
                 index=source["url"] if source.get("type") == "legacy" else None,
+                address=(source.get("type") != "legacy" and source.get("url"))
+                or entry.get("path")
+                or entry.get("url")
+                or entry.get("git"),
                 commit=source.get("resolved_reference") or entry.get("revision"),
                 filenames=tuple(file.get("file") or filename_in(file["url"]) for file in files),
                 sha256s=_sha256s(file.get("hash", "") for file in files),
@@ -111,10 +117,12 @@ def _pylock(text: str, name: str, host: Host) -> Iterator[Pin]:
             [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])],
             entry.get("marker", ""),
         )
-        if "version" in entry and not {"directory", "archive"} & set(entry):
+        direct = entry.get("archive") or entry.get("directory") or entry.get("vcs") or {}
+        if "version" in entry or direct:
             yield Pin(
                 name=canonicalize_name(entry["name"]),
-                version=entry["version"],
+                version=entry.get("version", "0"),
+                address=direct.get("url") or direct.get("path"),
                 index=entry.get("index"),
                 commit=entry.get("vcs", {}).get("commit-id"),
                 filenames=tuple(file.get("name") or filename_in(file.get("url", "")) for file in files),

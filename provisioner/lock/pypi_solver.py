@@ -9,14 +9,16 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
 
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from provisioner.errors import OperationFailed
+from provisioner.errors import BadInput, OperationFailed
 from provisioner.lock.file_details import package_of_file
 from provisioner.lock.local_packages import located
 from provisioner.lock.model import LockedPackage, filename_in
@@ -31,12 +33,13 @@ from provisioner.registry.index import PackageIndex
 from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.settings import Registries
 from provisioner.registry.uv_client import date_flags, index_config, run_uv
-from provisioner.resolve.request import Spec
+from provisioner.resolve.request import Spec, Wheels
 from provisioner.storage.toml_text import dump_toml, parse_toml
 
 EVERYTHING = (":all:",)
 _PROJECT = "provision-request"
 _YANKED = re.compile(r'^warning: `([\w.-]+)==\S+` is yanked(?: \(reason: "(.*)"\))?', re.MULTILINE)
+_MISNAMED = re.compile(r"metadata name `([\w.-]+)` does not match given name `([\w.-]+)`")
 _ANNOTATED = re.compile(r"^([\w.-]+)(?:==(\S+)| @ ).*?(?:# via (.*))?$", re.MULTILINE)
 
 
@@ -46,6 +49,7 @@ class PypiJob:
     requirements: tuple[str, ...]
     constraints: tuple[str, ...] = ()
     overrides: tuple[str, ...] = ()
+    wheels: Wheels | None = None
     as_of: date | None = None
     undated: tuple[str, ...] = ()  # names that `as_of` does not apply to
     pytorch_variant: str | None = None
@@ -209,6 +213,10 @@ def _failure(report: str) -> Exception:
     # An index that turns us away looks to uv like one that lacks the package.
     if "No solution found" in report and "could not be queried" not in report:
         return Unsolvable("pip", report)
+    if misnamed := _MISNAMED.search(report):
+        message = f"the package at the address of {misnamed[2]} is named {misnamed[1]}"
+        hint = f"write it as `{misnamed[1]} @ ADDRESS`"
+        return BadInput("invalid-requirement", message, hint, details={"packages": [misnamed[2]]})
     if fault := transfer_fault(report):
         return fault
     if failed_builds(report):
@@ -228,12 +236,23 @@ def _workspace(job: PypiJob, registries: Registries) -> Iterator[Path]:
         wanted = [*(located(line, registries.root) for line in job.requirements), *stubs]
         project = {"project": {"name": _PROJECT, "version": "0", "dependencies": wanted}}
         (folder / "pyproject.toml").write_text(dump_toml(project), "utf-8")
-        for kind, lines in (("constraints", job.constraints), ("overrides", job.overrides)):
+        for kind, lines in (("constraints", job.constraints), ("overrides", _at_their_addresses(job, stubs))):
             text = "".join(
                 f"{located(line, registries.root, is_limit=kind == 'constraints')}\n" for line in lines
             )
             (folder / f"{kind}.txt").write_text(text, "utf-8")
         yield folder
+
+
+def _at_their_addresses(job: PypiJob, stubs: Sequence[str]) -> Iterator[str]:
+    """The overrides. One that only bounds a version would otherwise replace a package's address too."""
+    lines = (*job.constraints, *job.requirements, *stubs) if job.overrides else ()
+    addresses = {spec.name: spec.requirement.url for spec in map(Spec.parse, lines) if spec.requirement.url}
+    for spec in map(Spec.parse, job.overrides):
+        requirement = copy(spec.requirement)
+        if spec.name in addresses and not requirement.url:
+            requirement.specifier, requirement.url = SpecifierSet(), addresses[spec.name]
+        yield str(requirement)
 
 
 def _metadata(release: Misdeclared) -> dict[str, object]:

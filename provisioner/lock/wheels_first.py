@@ -71,7 +71,7 @@ def solve_pypi(
     try:
         solution = PypiSolution(solvers.pypi.solve(job))
     except Unsolvable as failure:
-        if not failure.without_wheels:
+        if not failure.without_wheels or job.wheels == "only":
             raise
         if not may_compile and any(
             _has_wheels(name, _pin_in(failure, name), job, solvers)
@@ -83,7 +83,9 @@ def solve_pypi(
         solvers.announce_sources(failure.without_wheels)
         solution = _with_sources(job, solvers, builder)
     offers = offers_for(job, asked, pythons, solvers)
-    behind = {} if solution.builder else solution.behind(offers.get(job.target.python.first(2), {}))
+    behind = (
+        {} if solution.builder or job.wheels else solution.behind(offers.get(job.target.python.first(2), {}))
+    )
     if sources := [
         each for name, version in behind.items() for each in _sources_for(name, version, job, solvers)
     ]:

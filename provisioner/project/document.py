@@ -33,6 +33,7 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
         constraints=[spec.text for spec in request.constraints],
         overrides=[spec.text for spec in request.overrides],
         indexes={index.name: _index(index) for index in request.indexes},
+        wheels=request.wheels,
         allow=list(request.allow),
         imports=list(manifest.imports),
         skip_imports=list(manifest.skip_imports),

@@ -62,6 +62,7 @@ def with_request(request: Request, other: Request) -> Request:
         overrides=joined(request.overrides, other.overrides, name),
         indexes=joined(indexes, other.indexes, name),
         channels=joined(request.channels, other.channels, str),
+        wheels=request.wheels or other.wheels,
         hashes={**other.hashes, **request.hashes},
         python=request.python or (None if request.python_range else other.python),
         python_range=request.python_range or (None if request.python else other.python_range),

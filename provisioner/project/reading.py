@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import get_args
 
 from packaging.utils import canonicalize_name
 
@@ -13,8 +14,8 @@ from provisioner.project.folder import MANIFEST_NAME
 from provisioner.project.model import Manifest
 from provisioner.project.settings import image_settings, run_defaults
 from provisioner.registry.index_address import Index
-from provisioner.resolve.request import Request, Spec
-from provisioner.storage.fields import Fields, flag
+from provisioner.resolve.request import Request, Spec, Wheels
+from provisioner.storage.fields import Fields, flag, one_of
 from provisioner.versions import Dotted
 
 
@@ -39,6 +40,7 @@ def manifest_from(fields: Fields, matrix: Matrix) -> Manifest:
         overrides=fields.each("overrides", spec),
         indexes=_indexes(fields),
         hashes={canonicalize_name(name): hashes.each(name, values.file_hash) for name in hashes},
+        wheels=fields.optional("wheels", one_of(get_args(Wheels))),
         allow=fields.each("allow", values.package_name),
     )
     return Manifest(

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 KEYS = (
     *("version", "name", "packages", "conda", "extensions", "nvcc", "python", "cuda", "cpu", "as_of"),
     *("sources", "channels", "imports", "hosts", "run", "image"),
-    *("constraints", "overrides", "indexes", "allow", "skip_imports", "hashes"),
+    *("constraints", "overrides", "indexes", "allow", "wheels", "skip_imports", "hashes"),
 )
 
 

@@ -30,7 +30,7 @@ def secret_parts(url: str) -> set[str]:
     """The segments of an index's path that may be secrets, as they are written."""
     if not url.startswith("http"):
         return set()
-    segments = urlsplit(url).path.split("/")
+    segments = ["", *re.split("[?#]", url)[0].split("/")[3:]]
     return {
         segment
         for before, segment in pairwise(segments)

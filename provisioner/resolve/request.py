@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal
 from urllib.parse import unquote
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -16,6 +17,7 @@ from provisioner.matrix.builds import SOURCES, Source
 from provisioner.registry.index_address import Index
 from provisioner.versions import Dotted
 
+Wheels = Literal["prefer", "only"]
 CONDA_NAME = re.compile(r"(?:\S+::)?([A-Za-z0-9_][\w.+-]*)")
 
 
@@ -74,6 +76,7 @@ class Request:
     overrides: tuple[Spec, ...] = ()  # these win over what the request and its dependencies ask
     indexes: tuple[Index, ...] = ()
     hashes: Mapping[str, tuple[str, ...]] = field(default_factory=dict, hash=False)  # name: `sha256:…`
+    wheels: Wheels | None = None  # `prefer` an older wheel to a newer source, or take `only` wheels
     allow: tuple[str, ...] = ()  # packages to lock although they are known to fail
 
     @property

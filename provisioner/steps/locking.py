@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from provisioner.errors import BadInput, OperationFailed
+from provisioner.errors import BadInput, NoCompatibleStack, OperationFailed
 from provisioner.findings import Finding, ranked
 from provisioner.host.detect import detect_host
 from provisioner.host.model import Host
@@ -30,6 +30,7 @@ from provisioner.project.folder import Project
 from provisioner.project.model import Manifest
 from provisioner.project.saving import manifest_text
 from provisioner.registry.conda_client import check_match_spec
+from provisioner.registry.index import PackageIndex
 from provisioner.registry.settings import Registries
 from provisioner.resolve.fleet import holding_back, split, why_split
 from provisioner.resolve.names import framework_of, with_extensions
@@ -107,6 +108,7 @@ def solve_project(
     with (
         closing(Solvers(registries, request, provenance, matrix, progress)) as solvers,
         progress.working("Solving"),
+        _naming_indexes(solvers.index),
     ):
         if not leeway.index_change:
             check_channels(before, solvers.conda.channels, request.channels)
@@ -169,6 +171,27 @@ def _local_paths(locks: Iterable[Lock]) -> list[Finding]:
     return [
         Finding("lock-not-portable", "warning", message, "to share the lock, serve that folder over HTTP")
     ]
+
+
+@contextmanager
+def _naming_indexes(indexes: PackageIndex) -> Iterator[None]:
+    """Add to a failed solve which of its packages were looked for on one further index alone."""
+    try:
+        yield
+    except NoCompatibleStack as error:
+        blamed = error.details.get("packages")
+        homes = {name: indexes.home(name) for name in (blamed if isinstance(blamed, list) else ())}
+        for name, home in homes.items():
+            if home and not home.default:
+                message = f"{name} is taken from {indexes.registries.label_of(home)} alone"
+                message += (
+                    ", to which it is held" if name in home.packages else ", the first index that has it"
+                )
+                hint = "ask for a release that it has, or put it under `indexes` with `fallback: true`"
+                error.findings += (
+                    Finding("first-index", "warning", message, None if name in home.packages else hint),
+                )
+        raise
 
 
 def _is_of_this_machine(package: LockedPackage) -> bool:

@@ -105,7 +105,10 @@ class TestRequirements:
             ("six --config-settings a=b", "remove it"),
             ("-r missing.txt", "correct the path"),
             ("-r https://files.invalid/more.txt", "save it"),
-            ("git+https://code.invalid/lab/net.git", "NAME @ git"),
+            ("https://files.invalid/latest", "NAME @ https"),
+            ("-i http://[bad/simple", "correct that entry"),
+            ("~nobody-here/x", "correct"),
+            ("--only-binary six", ":all:"),
             ("hg+https://code.invalid/net#egg=net", "git or HTTP"),
             ("numpy @ file:///croot/numpy_1/work", "write `numpy` without the path"),
             ("six --hash=md5:abc", "correct the hash"),
@@ -127,7 +130,7 @@ class TestRequirements:
         assert "requirements.txt, line" in refusal(read, {"requirements.txt": content})
 
     def test_a_refusal_shows_no_secret(self, read):
-        said = refusal(read, {"requirements.txt": "git+https://me:hunter2@code.invalid/k7Qx92mZ/net.git"})
+        said = refusal(read, {"requirements.txt": "https://me:hunter2@code.invalid/k7Qx92mZ/latest"})
         assert not re.search("hunter2|k7Qx92mZ", said)
 
     @pytest.mark.parametrize(
@@ -433,3 +436,105 @@ class TestFolder:
         files = {"pyproject.toml": f'{PROJECT}requires-python = ">=3.10,<3.12"\ndependencies = ["six"]'}
         assert read(files, python=Dotted.parse("3.11"))["python"] == "3.11"
         assert "pyproject.toml, line 4" in refusal(read, {}, python=Dotted.parse("3.12"))
+
+
+def pyproject(rest):
+    return {"pyproject.toml": PROJECT + textwrap.dedent(rest)}
+
+
+def poetry(rest):
+    sources = "".join(
+        f'\n[[tool.poetry.source]]\nname = "{name}"\nurl = "https://{name}.invalid"\npriority = "explicit"'
+        for name in "ab"
+    )
+    return {"pyproject.toml": f"[tool.poetry.dependencies]\n{rest}{sources}"}
+
+
+OWN = {"own/setup.py": "setup(name='own')"}
+BY_EXTRA = """
+    optional-dependencies = {x = ["own"], all = ["app[x]; os_name == 'posix'"]}
+    [tool.uv.sources]
+    own = {path = "own", extra = "x"}
+    """
+
+
+@pytest.mark.parametrize(
+    ("files", "groups", "expected"),
+    [
+        (pyproject(BY_EXTRA) | OWN, ["all"], {"packages": ['own @ ./own ; os_name == "posix"']}),
+        (
+            pyproject(BY_EXTRA) | OWN | {"requirements.txt": "-e .[x]"},
+            [],
+            {"packages": ["app[x] @ .", "own @ ./own"]},
+        ),
+        (
+            {"lib/pyproject.toml": '[project]\nname = "lib"\n' + BY_EXTRA.replace('"own", e', '"../own", e')}
+            | OWN
+            | {"requirements.txt": "./lib[x]"},
+            [],
+            {"packages": ["lib[x] @ ./lib"], "constraints": ["own @ ./own"]},
+        ),
+        (pyproject('dependencies = ["own @ {root:uri}/own"]') | OWN, [], {"packages": ["own @ ./own"]}),
+        (
+            {"setup.cfg": "[metadata]\nname = idna\n[options]\ninstall-requires = requests"},
+            [],
+            {"packages": ["requests"], "constraints": ["idna @ ."]},
+        ),
+        (
+            {"setup.py": "s(install_requires=[], extras_require=dict(a=['six']))"},
+            ["a"],
+            {"packages": ["six"]},
+        ),
+        ({"Pipfile": '[packages]\nboto = "3"'}, [], {"packages": ["boto==3"]}),
+        ({"pixi.toml": '[pypi-dependencies]\nidna = "3.4"'}, [], {"packages": ["idna==3.4"]}),
+        (poetry('six = "^2.0 || ^3.0"'), [], {"packages": ["six>=2.0,<4"]}),
+        (
+            poetry(
+                '[tool.poetry.group.dev]\ninclude-groups = ["test"]\n'
+                '[tool.poetry.group.test.dependencies]\na = "*"'
+            ),
+            ["dev"],
+            {"packages": ["a"]},
+        ),
+        (
+            pyproject('[dependency-groups]\nml = ["six"]\n[tool.pixi.environments]\ndefault = ["ml"]'),
+            [],
+            {"packages": ["six"]},
+        ),
+        (
+            {
+                "requirements.txt": "--prefer-binary\ngit+https://code.invalid/lab/Net.git@v1\n"
+                "./a.whl; os_name == 'nt'"
+            },
+            [],
+            {"packages": ["Net @ git+https://code.invalid/lab/Net.git@v1"], "wheels": "prefer"},
+        ),
+        (
+            {"environment.yml": "dependencies: [python=3.10|3.11, idna=3.7, {pip: [idna==3.4]}]"},
+            [],
+            {"packages": ["idna==3.4"], "python": ">=3.10,<3.12"},
+        ),
+    ],
+)
+def test_less_usual_ways_to_say_it(read, files, groups, expected):
+    assert read(files, groups=groups) == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        poetry('a = [{version = "*", source = "a", python = "<3.11"}, {version = "*", python = ">=3.11"}]'),
+        poetry('six = "^1.0 || ^3.0"'),
+        poetry('six = "^*.1"'),
+        pyproject('[tool.uv.workspace]\nmembers = ["/abs/*"]'),
+        {"environment.yml": "dependencies: [pytorch-cuda=1]"},
+    ],
+)
+def test_what_cannot_be_held_is_refused_by_its_file(read, files):
+    assert refusal(read, files).startswith(next(iter(files)))
+
+
+def test_uv_toml_outranks_pyprojects_indexes(read):
+    files = pyproject('dependencies = ["six"]\n[[tool.uv.index]]\nname = "a"\nurl = "https://a.invalid"')
+    files["uv.toml"] = '[[index]]\nname = "b"\nurl = "https://b.invalid"'
+    assert list(read(files)["indexes"]) == ["b", "a"]

@@ -92,6 +92,22 @@ class TestLocalPackages:
         workspace("sync", "--reinstall")
         assert workspace.origin("own") == "local"
 
+    def test_an_override_does_not_swap_it(self, workspace):
+        settings = '[tool.uv]\noverride-dependencies = ["own>=0"]\nsources = {own = {path = "own"}}'
+        workspace.write(project("own", rest=settings) | local_package("own", "own"))
+        assert workspace.installed().origin("own") == "local"
+
+    def test_its_python_range_holds(self, workspace):
+        files = local_package("own", "own") | {"requirements.txt": "./own"}
+        files["own/pyproject.toml"] += f'\nrequires-python = "<{PYTHON}"'
+        assert workspace.write(files).lock(expect=3).codes[0] == "python-unsupported"
+
+    def test_its_path_in_an_environment_file_starts_at_that_file(self, workspace):
+        workspace.write(
+            local_package("envs/own", "own") | {"envs/e.yml": "dependencies: [{pip: [-e ./own]}]"}
+        )
+        assert workspace.installed("--from", "envs/e.yml").origin("own") == "local"
+
     def test_an_image_is_not_made_without_it(self, ready):
         assert ready("export", "dockerfile", "--json", expect=2).codes == ["package-not-reachable"]
 
@@ -127,6 +143,27 @@ class TestWhatWasWritten:
         assert [package.sha256 for package in workspace.locked.pip] == [digest]
         workspace("add", "six==2.0", "--no-install")
         assert workspace.pins == {"six": "2.0"}
+
+    @pytest.mark.parametrize(("option", "code"), [("--prefer-binary", 0), ("--only-binary :all:", 3)])
+    def test_wheels_can_be_asked_for(self, workspace, registries, option, code):
+        registries.sdist("six", "3.0")
+        registries.sdist("rare", "1.0")
+        workspace.write({"requirements.txt": f"{option}\nsix"}).lock()
+        assert workspace.pins == {"six": "2.0"}
+        workspace("add", "rare", "--no-install", expect=code)
+
+    def test_an_address_whose_package_has_another_name_says_which(self, workspace, registries):
+        registries.sdist("real-name", "1.0")
+        registries.files["/lab/net/archive/main.tar.gz"] = registries.files[
+            "/simple/files/real-name-1.0.tar.gz"
+        ]
+        workspace.write({"requirements.txt": f"{registries.url}/lab/net/archive/main.tar.gz"})
+        assert "`real-name @ ADDRESS`" in workspace.lock(expect=2).json["findings"][0]["hint"]
+
+    def test_an_index_that_hides_a_release_is_named(self, workspace, registries):
+        registries.wheel("six", "0.1", index="team")
+        workspace.write({"requirements.txt": f"--extra-index-url {registries.url}/team\nsix==2.0"})
+        assert f"taken from {registries.url}/team alone" in workspace.lock(expect=3).stdout
 
     def test_a_file_without_it_is_refused_by_its_line(self, workspace):
         workspace.write({"requirements.txt": f"idna\nsix==1.0 --hash=sha256:{'ab' * 32}"})
@@ -241,6 +278,14 @@ class TestAnotherToolsLock:
             source = f'source = {{registry = "{team.url}/simple"}}\n'
             source += f'wheels = [{{url = "a", hash = "sha256:{"ab" * 32}"}}]'
         workspace.write(project("own") | {"uv.lock": toml_lock("package", {"own": "1.0"}, source)})
+        assert workspace.lock(expect=2).codes[0] == "index-changed"
+
+    @pytest.mark.parametrize(
+        "source", ['registry = "wheels"', 'url = "https://a.invalid/own.whl"', 'path = "a.whl"']
+    )
+    def test_nor_is_one_from_a_folder_or_an_address(self, workspace, source):
+        entry = f'source = {{{source}}}\nwheels = [{{path = "own-1.0-py3-none-any.whl"}}]'
+        workspace.write(project("own") | {"uv.lock": toml_lock("package", {"own": "1.0"}, entry)})
         assert workspace.lock(expect=2).codes[0] == "index-changed"
 
     def test_a_damaged_one_is_named(self, workspace):

@@ -70,6 +70,7 @@ def command(
     from provisioner.lock.previous import Leeway
     from provisioner.matrix.tables import Matrix
     from provisioner.project.folder import Project
+    from provisioner.resolve.pythons import pythons_among
     from provisioner.steps.initialise import initialise
 
     project, matrix, progress = Project(Path.cwd()), Matrix.load(), TerminalProgress(verbose)
@@ -83,9 +84,8 @@ def command(
     other_lock = None
     if not ignore_files and (force or not project.lock_paths()):
         folder = asked.imported.lock_folder if asked.imported else project.root
-        other_lock = read_other_lock(
-            folder, manifest.hosts[0], manifest.request.python, with_conda_lock=force
-        )
+        python = manifest.request.python or next(iter(pythons_among(None, manifest.request, matrix)), None)
+        other_lock = read_other_lock(folder, manifest.hosts[0], python, with_conda_lock=force)
     leeway = Leeway(
         upgrade_packages=upgrade_packages,
         index_change=allow_index_change,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
@@ -11,6 +11,7 @@ from provisioner.errors import BadInput
 from provisioner.matrix.packages import conda_role, pypi_name
 from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.declared import Declared, NotHonoured, Placed
+from provisioner.project.manifests.poetry import python_range
 from provisioner.project.values import cuda_version
 from provisioner.registry.conda_client import check_match_spec
 from provisioner.resolve.names import framework_of, normalised
@@ -75,7 +76,10 @@ def read_conda_entry(text: str, place: str, declared: Declared) -> None:
     elif entry.name == "python":
         if re.search(r"pypy|cp3[0-9]+t", entry.build):
             raise NotHonoured("only the usual CPython is installed", "remove the build")
-        declared.pythons.append(Placed(entry.versions, place))
+        choices = [replace(entry, version=part).versions for part in entry.version.split("|")]
+        declared.pythons.append(
+            Placed(python_range("||".join(map(str, choices))) if choices[1:] else choices[0], place)
+        )
     elif conda_role(matrix, entry.name) in ("cpu", "cuda"):
         declared.devices += _device_of(entry, place, declared)
     elif framework_of(name := pypi_name(matrix, entry.name) or entry.name, matrix):

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import Path
 from typing import Generic, TypeVar
+from urllib.parse import urlsplit
 
 from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
@@ -21,7 +22,7 @@ from provisioner.matrix.tables import Matrix
 from provisioner.registry.index_address import Index
 from provisioner.registry.secrets import safe_to_show
 from provisioner.resolve.markers import applies
-from provisioner.resolve.request import Spec
+from provisioner.resolve.request import Spec, Wheels
 from provisioner.versions import Dotted
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Declared:
     root: Path
     host: Host  # the first target, for the choices that a file leaves to the platform
     matrix: Matrix
-    chosen_groups: frozenset[str] = frozenset()  # the extras, groups and features to read
+    chosen_groups: set[str]  # the extras, groups and features to read, with those that they take in
     packages: list[Spec] = field(default_factory=list)
     constraints: list[Spec] = field(default_factory=list)
     overrides: list[Spec] = field(default_factory=list)
@@ -57,6 +58,7 @@ class Declared:
     pythons: list[Placed[SpecifierSet]] = field(default_factory=list)
     devices: list[Placed[Dotted | None]] = field(default_factory=list)  # a CUDA, or None for the CPU
     frameworks_from_conda: bool = False
+    wheels: Wheels | None = None
     as_of: date | None = None
     groups: dict[str, str] = field(default_factory=dict)  # every one that is offered, with its place
     files: dict[Path, None] = field(default_factory=dict)  # those read, in order
@@ -68,12 +70,11 @@ class Declared:
         """Refuse what the block cannot honour, and go on, so that one run names every such line."""
         try:
             yield
-        except NotHonoured as refusal:
+        except (NotHonoured, ValueError, RuntimeError) as refusal:  # the last two are the parsers' own
             shown = "" if text is None else f" `{safe_to_show(str(text))[:200]}`:"
             message = f"{place}:{shown} {safe_to_show(str(refusal))}"
-            self.findings.append(
-                Finding("line-not-honoured", "error", message, safe_to_show(refusal.instead))
-            )
+            instead = refusal.instead if isinstance(refusal, NotHonoured) else "correct that entry"
+            self.findings.append(Finding("line-not-honoured", "error", message, safe_to_show(instead)))
 
     def note(self, code: str, severity: Severity, message: str, hint: str | None = None) -> None:
         self.findings.append(Finding(code, severity, safe_to_show(message), hint))
@@ -91,6 +92,7 @@ class Declared:
 
     def add_index(self, index: Index, place: str, folder: Path) -> None:
         """Add an index, whose address may be a folder relative to `folder`."""
+        urlsplit(index.url)  # which refuses a malformed address
         if not index.url:
             raise NotHonoured("an index has an empty address", "give it one, or remove it")
         if not re.match(r"[a-z]+://|\$\{", index.url):

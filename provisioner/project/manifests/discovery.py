@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from provisioner.errors import BadInput
+from provisioner.project.folder import DECLARING_FILES
 from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.declared import Declared, Placed
 from provisioner.project.manifests.environment_yml import read_environment
@@ -15,7 +16,9 @@ from provisioner.project.manifests.pixi import read_pixi_toml
 from provisioner.project.manifests.pyproject import follow_local_packages, read_pyproject
 from provisioner.project.manifests.requirements import read_requirements, without_comment
 from provisioner.project.manifests.setup_files import read_setup_cfg, read_setup_py
+from provisioner.project.manifests.setup_values import name_of_folder
 from provisioner.project.manifests.uv_settings import read_uv_toml
+from provisioner.resolve.request import Spec
 from provisioner.storage.text import read_text
 
 Reader = Callable[[Path, Declared], None]
@@ -79,6 +82,7 @@ def read_folder(declared: Declared, named: Sequence[Path], *, on_gpu: bool) -> b
     if ".python-version" in present:
         _read_python_version(present[".python-version"], declared)
     follow_local_packages(declared)
+    _keep_own_name(declared)
     if not named and (unread := [declared.shown(path) for path in unusual if path not in declared.files]):
         hint = "--from FILE, once for each, names the files to read"
         declared.note(
@@ -88,6 +92,29 @@ def read_folder(declared: Declared, named: Sequence[Path], *, on_gpu: bool) -> b
             hint,
         )
     return bool(named or usual or unusual or present.keys() & set(_LOCKS))
+
+
+def _keep_own_name(declared: Declared) -> None:
+    """Should another package depend on the project, it gets this one and not a published namesake."""
+    is_read = any(path.parent == declared.root and path.name in DECLARING_FILES for path in declared.files)
+    name = name_of_folder(declared.root) if is_read else ""
+    if not re.fullmatch(r"[a-zA-Z0-9]([\w.-]*[a-zA-Z0-9])?", name, re.ASCII):
+        return
+    own = Spec.parse(f"{name} @ .", "the project's own name")
+    same = [spec for spec in (*declared.packages, *declared.constraints) if spec.name == own.name]
+    if any(spec.requirement.url for spec in same):
+        return
+    if asked := next((spec for spec in same if spec in declared.packages), None):
+        message = f"{asked.origin} asks for the published {name}, although this project has that name"
+        declared.note("own-package-left-out", "warning", message, "write `-e .` there to install this one")
+        return
+    declared.constraints.append(own)
+    pyproject = declared.root / "pyproject.toml"
+    if not pyproject.is_file() or "[build-system]" in read_text(pyproject):
+        message = f"the project's own package, {name}, is not installed"
+        declared.note(
+            "own-package-left-out", "info", message, f'provision add "{own.text}" installs it, editable'
+        )
 
 
 def _present(root: Path) -> dict[str, Path]:
@@ -104,7 +131,7 @@ def _read(path: Path, declared: Declared) -> None:
     try:
         with declared.entry(declared.shown(path)):
             reader(path, declared)
-    except (AttributeError, KeyError, TypeError) as error:
+    except (AttributeError, LookupError, TypeError) as error:
         message = f"{declared.shown(path)}: an entry has a value of the wrong kind ({error})"
         raise BadInput("invalid-file", message, "correct it, as its own tool would ask too") from error
 

@@ -50,7 +50,9 @@ def read_environment(path: Path, declared: Declared) -> None:
 def _read_pip(entries: list[object], lines: Lines, folder: Path, declared: Declared) -> None:
     # YAML takes `- name @ file: x` and the like for a mapping, which is then refused as a requirement.
     texts = (without_comment(str(entry)) for entry in entries)
-    RequirementLines(declared).read([(lines.of("pip:", text), text) for text in texts if text], folder)
+    RequirementLines(declared, folder).read(
+        [(lines.of("pip:", text), text) for text in texts if text], folder
+    )
 
 
 def _listed(value: object) -> list[object]:

@@ -29,7 +29,9 @@ from provisioner.resolve.resolver import plans
 from provisioner.storage.fields import closest
 from provisioner.versions import Dotted
 
-_DEVICE_GROUP = re.compile(r"(?:torch-?|with-)?(?:(cpu)|gpu|cuda|nvidia|(cu(?:da)?-?[0-9][0-9x-]*))")
+_DEVICE_GROUP = re.compile(
+    r"(?:torch-?|with-)?(?:(cpu)|gpu|cuda|nvidia|(cu(?:da)?-?(?:1[0-9]|[89])-?[0-9x]?))"
+)
 _MOST_REFUSALS = 20
 
 
@@ -65,7 +67,7 @@ class Importer:
         return self._imported(declared)
 
     def _declared(self, groups: frozenset[str]) -> Declared | None:
-        declared = Declared(root=self.root, host=self.hosts[0], matrix=self.matrix, chosen_groups=groups)
+        declared = Declared(root=self.root, host=self.hosts[0], matrix=self.matrix, chosen_groups=set(groups))
         declared.packages += (spec for spec in self.asked.packages if spec.path == ".")
         return declared if read_folder(declared, self.files, on_gpu=self._is_for_gpu) else None
 
@@ -140,6 +142,7 @@ class Importer:
             python_range=None if isinstance(python, Dotted) else python,
             cuda=asked.cuda or cuda,
             cpu=asked.cpu or cpu,
+            wheels=declared.wheels or asked.wheels,
             as_of=asked.as_of or declared.as_of,
         )
         findings = [*declared.findings, *_account(declared, alternatives)]

@@ -47,12 +47,15 @@ def settle_overlaps(declared: Declared) -> None:
         name = entry and pypi_name(declared.matrix, entry.name)
         if entry and name and any(spec.requirement.url or spec.versions for spec in by_name.get(name, ())):
             declared.conda.remove(placed)
+            pins = by_name[name]
+            is_overruled = False
             with suppress(NotHonoured):
-                if entry.versions:
+                is_overruled = any(entry.versions.is_disjoint(spec.versions) for spec in pins)
+                if entry.versions and not is_overruled:
                     declared.constraints.append(Spec.parse(f"{name}{entry.versions}", placed.place))
-            place = by_name[name][0].origin or "the command line"
-            message = f"{placed.place}: {name} is taken from pip, as {place} asks"
-            declared.note("requirement-changed", "info", message)
+            place = pins[0].origin or "the command line"
+            message = f"{placed.place}: `{placed.value}` gives way to pip's `{pins[0].text}` of {place}"
+            declared.note("requirement-changed", "warning" if is_overruled else "info", message)
     for limit in declared.constraints:
         by_name.get(limit.name, []).append(limit)
     overridden = {spec.name for spec in declared.overrides}

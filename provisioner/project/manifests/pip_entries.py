@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
@@ -21,6 +22,7 @@ _ADDRESS = re.compile(r"[a-z][a-z+]+:|\$\{", re.IGNORECASE)
 _ARCHIVE = r"\.(?:whl|zip|tar\.gz|tar\.bz2|tgz)"
 _PATH = re.compile(rf"[.~]|[^<>=!;@]*[/\\]|[^<>=!;@]+{_ARCHIVE}\s*($|[;\[])")
 _FILE = re.compile(rf"(.+?)-[0-9].*{_ARCHIVE}")
+_PROJECT_ROOT = re.compile(r"^(file:///\$\{PROJECT_ROOT\}|\{root:uri\})")  # PDM's and hatch's
 _OF_AN_EXTRA = re.compile(r"""\bextra\s*(==|!=)\s*['"]([^'"]*)['"]""")
 
 
@@ -48,7 +50,7 @@ def read_entry(text: str, place: str, folder: Path, declared: Declared) -> Spec:
 
 def located(location: str, name: str | None, folder: Path, declared: Declared) -> tuple[str, str]:
     """A package's name, and its address or path as provision.yaml holds it."""
-    location, _, fragment = location.replace("file:///${PROJECT_ROOT}", ".").partition("#")
+    location, _, fragment = _PROJECT_ROOT.sub(".", location).partition("#")
     told = {key: values[0] for key, values in parse_qs(fragment).items()}
     name = name or re.sub(r"-[0-9][\w.]*$|[\[=].*", "", told.pop("egg", ""))
     if location.startswith("file:") or not _ADDRESS.match(location):
@@ -59,7 +61,8 @@ def located(location: str, name: str | None, folder: Path, declared: Declared) -
         raise NotHonoured(
             "only git and HTTP addresses can be locked", "name a git or HTTP address, or a folder"
         )
-    name = name or ("" if location.startswith("git+") else _name_of_file(urlsplit(location).path))
+    path = urlsplit(location).path
+    name = name or _name_of_repository(path, told, is_git=location.startswith("git+")) or _name_of_file(path)
     if not name:
         raise NotHonoured("the address does not tell its package's name", f"write `NAME @ {location}`")
     inner = "&".join(f"{key}={value}" for key, value in told.items() if key != "egg")
@@ -96,6 +99,12 @@ def without_extras(marker: str | None, declared: Declared) -> str | None:
     return None if marker == "os_name != ''" else marker
 
 
+def pinned(version: object) -> str:
+    """The version of a table's entry, as it follows a name: `*` is any, and a bare number is that one."""
+    text = str(version).strip()
+    return "" if text == "*" else f"=={text}" if text[:1].isalnum() else text
+
+
 def versions(text: object) -> SpecifierSet:
     try:
         return SpecifierSet(str(text))
@@ -117,6 +126,15 @@ def _local(location: str, name: str, folder: Path, declared: Declared) -> tuple[
             "its package's name cannot be read without running it", f"write `NAME @ {location}`"
         )
     return name, path.as_uri() if written.is_absolute() else quote(declared.relative(path), safe="/+")
+
+
+def _name_of_repository(path: str, told: Mapping[str, str], *, is_git: bool) -> str:
+    """The likely name. If the package has another, locking says so."""
+    repository, archive, _ = re.sub(r"/(zipball|tarball|-/archive)/", "/archive/", path).partition(
+        "/archive/"
+    )
+    folder = told.get("subdirectory") or repository.partition("@")[0]
+    return folder.rstrip("/").rpartition("/")[2].removesuffix(".git") if is_git or archive else ""
 
 
 def _name_of_file(path: str) -> str:

@@ -65,7 +65,7 @@ def _add(name: str, entry: dict[str, Any], table: Table, declared: Declared) -> 
         declared.bind(name, entry["index"])
     where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
     extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
-    version = str(entry.get("version", "*"))
+    version = pip_entries.pinned(entry.get("version", "*"))
     markers = [entry.get("markers"), *(f"{key} {entry[key]}" for key in _MARKERS if key in entry)]
-    text = pip_entries.with_marker(f"{name}{extras}{where or ('' if version == '*' else version)}", *markers)
+    text = pip_entries.with_marker(f"{name}{extras}{where or version}", *markers)
     declared.packages.append(pip_entries.parse(text, table.place(name)))

@@ -8,7 +8,7 @@ from typing import Any
 from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.conda_entries import read_conda_entry
 from provisioner.project.manifests.declared import Declared, NotHonoured, Placed, refuse_unknown
-from provisioner.project.manifests.toml_file import Table, last_whole_day
+from provisioner.project.manifests.toml_file import Table, read_cutoff
 from provisioner.project.values import cuda_version
 from provisioner.registry.index_address import Index
 from provisioner.resolve.request import Spec
@@ -45,10 +45,10 @@ def read_pixi_tables(pixi: Table, declared: Declared) -> None:
     workspace = pixi.table("workspace") or pixi.table("project")
     with declared.entry(workspace.place("exclude-newer")):
         if "exclude-newer" in workspace:
-            declared.as_of = last_whole_day(workspace.values["exclude-newer"])
+            read_cutoff(workspace.values["exclude-newer"], workspace.place("exclude-newer"), declared)
     default = pixi.table("environments").values.get("default", [])
     is_bare = isinstance(default, dict) and default.get("no-default-feature")
-    included = default.get("features", []) if isinstance(default, dict) else default
+    included = default_features(pixi)
     features = pixi.table("feature")
     chosen = [name for name in features if name in included or declared.takes(name, features.place(name))]
     for table in (*map(features.table, chosen), workspace):
@@ -59,6 +59,12 @@ def read_pixi_tables(pixi: Table, declared: Declared) -> None:
             with declared.entry(feature.place(key)):
                 refuse_unknown([key], _TOP_KEYS if feature is pixi else _FEATURE_KEYS)
         _read_feature(feature, declared)
+
+
+def default_features(pixi: Table) -> list[str]:
+    """Those of the default environment. In a `pyproject.toml`, an extra or a group is a feature too."""
+    default = pixi.table("environments").values.get("default", [])
+    return list(default.get("features", []) if isinstance(default, dict) else default)
 
 
 def _read_feature(feature: Table, declared: Declared) -> None:
@@ -125,8 +131,8 @@ def _requirement(name: str, table: Table, declared: Declared) -> Spec:
         location = f"git+{entry['git'].removeprefix('git+')}{ref}{inner}"
     where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
     extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
-    version = str(entry.get("version", "*"))
-    text = f"{name}{extras}{where or ('' if version == '*' else version)}"
+    version = pip_entries.pinned(entry.get("version", "*"))
+    text = f"{name}{extras}{where or version}"
     return pip_entries.parse(pip_entries.with_marker(text, entry.get("env-markers")), table.place(name))
 
 

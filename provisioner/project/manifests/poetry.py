@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
+from packaging.version import Version
 
 from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.declared import Declared, NotHonoured, Placed, refuse_unknown
@@ -34,8 +37,20 @@ def read_poetry(document: Table, declared: Declared, *, only_places: bool = Fals
     optional = {canonicalize_name(name) for extra in chosen for name in extras.texts(extra)}
     tables = [(poetry.table("dependencies"), adds)]
     groups = {name: poetry.table("group", name, "dependencies") for name in poetry.table("group")}
+    waiting = (
+        [] if only_places else [name for name in groups if canonicalize_name(name) in declared.chosen_groups]
+    )
+    for name in waiting:
+        waiting += [
+            other for other in poetry.table("group", name).texts("include-groups") if other not in waiting
+        ]
+    declared.chosen_groups.update(map(canonicalize_name, waiting))
     for name, table in [*groups.items(), ("dev", poetry.table("dev-dependencies"))]:
-        if table and not only_places and (name == "main" or declared.takes(name, table.place())):
+        if (
+            (table or name in groups)
+            and not only_places
+            and (name == "main" or declared.takes(name, table.place()))
+        ):
             tables.append((table, True))
     for table, is_wanted in tables:
         for name, value in table.values.items():
@@ -43,8 +58,10 @@ def read_poetry(document: Table, declared: Declared, *, only_places: bool = Fals
                 if name.lower() == "python":
                     declared.pythons += [] if only_places else [Placed(python_range(str(value)), place)]
                     continue
-                for entry in value if isinstance(value, list) else [value]:
-                    entry = entry if isinstance(entry, dict) else {"version": entry}
+                listed = value if isinstance(value, list) else [value]
+                entries = [entry if isinstance(entry, dict) else {"version": entry} for entry in listed]
+                _bind(name, entries, declared)
+                for entry in entries:
                     is_taken = is_wanted and (
                         not entry.get("optional") or canonicalize_name(name) in optional
                     )
@@ -60,9 +77,7 @@ def read_poetry(document: Table, declared: Declared, *, only_places: bool = Fals
 def versions(text: str) -> str:
     """One of Poetry's ranges, such as `^1.2` or `~1.2.3`, as a standard one."""
     if "|" in text:
-        raise NotHonoured(
-            "a choice between ranges is not honoured", "write one range, with != for what it skips"
-        )
+        return _joined([versions(part) for part in re.split(r"\|+", text)])
     if _CLAUSE.sub("", text).strip(", "):
         raise NotHonoured(f"`{text}` is not a range of versions", "write it as in ^1.2 or >=1.2,<2")
     return ",".join(filter(None, (_clause(*found) for found in _CLAUSE.findall(text))))
@@ -83,6 +98,30 @@ def python_range(text: str) -> SpecifierSet:
     return SpecifierSet(",".join([f">={taken[0]}", *([f"<{above}"] if above else []), *between]))
 
 
+def _joined(ranges: Sequence[str]) -> str:
+    """Ranges of which each starts where the one before it ends, as one."""
+    bounds = [re.fullmatch(r">=([^,]+)(?:,<([^,=]+))?", each) for each in ranges]
+    spans = sorted((Version(found[1]), found[2] and Version(found[2])) for found in bounds if found)
+    if len(spans) < len(ranges) or any(one[1] != other[0] for one, other in pairwise(spans)):
+        raise NotHonoured(
+            "a choice between ranges is not honoured", "write one range, with != for what it skips"
+        )
+    return f">={spans[0][0]}" + (f",<{spans[-1][1]}" if spans[-1][1] else "")
+
+
+def _bind(name: str, entries: Sequence[dict[str, Any]], declared: Declared) -> None:
+    """Hold a package to its source. Where its entries name several, the target's platform decides."""
+    sources = {entry.get("source") for entry in entries}
+    for entry in (entry for entry in entries if "source" in entry):
+        if len(sources) == 1 or declared.holds(pip_entries.with_marker("", *_markers(entry, declared))[3:]):
+            declared.bind(name, entry["source"])
+
+
+def _markers(entry: dict[str, Any], declared: Declared) -> list[str | None]:
+    platform = f"sys_platform == '{entry['platform']}'" if "platform" in entry else None
+    return [pip_entries.without_extras(entry.get("markers"), declared), platform, _python_marker(entry)]
+
+
 def _clause(operator: str, version: str) -> str:
     if version == "*":
         return ""
@@ -90,6 +129,8 @@ def _clause(operator: str, version: str) -> str:
         return f"{'==' if operator in ('', '=') else operator}{version}"
     version = version.removesuffix(".*")
     parts = [int(part) for part in re.findall(r"(?:^|\.)([0-9]+)", re.split(r"[^0-9.]", version)[0])]
+    if not parts or "*" in version:
+        raise NotHonoured(f"`{operator}{version}` is not a range of versions", "write it as in ^1.2")
     first_nonzero = next((at for at, part in enumerate(parts) if part), len(parts) - 1)
     moving = first_nonzero if operator == "^" else min(1, len(parts) - 1)
     return f">={version},<{'.'.join(map(str, [*parts[:moving], parts[moving] + 1]))}"
@@ -101,21 +142,15 @@ def _requirement(name: str, entry: dict[str, Any], table: Table, declared: Decla
             "`allow-prereleases` is not honoured", "remove it, and name the pre-release, as in >=2.0rc1"
         )
     refuse_unknown(entry, (*_KEYS, "allow-prereleases"))
-    platform = f"sys_platform == '{entry['platform']}'" if "platform" in entry else None
-    own = pip_entries.without_extras(entry.get("markers"), declared)
     inner = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
     location = entry.get("path") or entry.get("file") or (entry.get("url") and f"{entry['url']}{inner}")
     if "git" in entry:
         ref = next((f"@{entry[key]}" for key in ("rev", "tag", "branch") if key in entry), "")
         location = f"git+{entry['git'].removeprefix('git+')}{ref}{inner}"
-    if "source" in entry and declared.holds(pip_entries.with_marker("", own, platform).removeprefix(" ; ")):
-        declared.bind(name, entry["source"])
     where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
     extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
     text = f"{name}{extras}{where or versions(str(entry.get('version', '*')))}"
-    return pip_entries.parse(
-        pip_entries.with_marker(text, own, platform, _python_marker(entry)), table.place(name)
-    )
+    return pip_entries.parse(pip_entries.with_marker(text, *_markers(entry, declared)), table.place(name))
 
 
 def _python_marker(entry: dict[str, Any]) -> str:

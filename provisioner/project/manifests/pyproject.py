@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
+from copy import copy
 from pathlib import Path
 
 from packaging.utils import canonicalize_name
@@ -15,6 +15,7 @@ from provisioner.project.manifests.toml_file import Table
 from provisioner.project.manifests.uv_sources import Sources, Workspace
 from provisioner.resolve.request import Spec
 
+_MOST_LISTS = 200
 # PDM's and Rye's own indexes and overrides, which decide where packages come from.
 _OTHER_TOOLS = (("pdm", "source"), ("pdm", "resolution"), ("rye", "sources"), ("rye", "workspace"))
 
@@ -30,7 +31,9 @@ def read_pyproject(path: Path, declared: Declared) -> None:
         uv_settings.read_settings(settings.table("tool", "uv"), declared)
     sources = Sources(document, workspace, declared)
     _add_python(project, declared)
-    for spec in _wanted(document, declared):
+    declared.chosen_groups.update(map(canonicalize_name, pixi.default_features(tools.table("pixi"))))
+    declared.chosen_groups.update(map(canonicalize_name, _extras_asked(document.folder, declared)))
+    for spec in list(_wanted(document, declared)):  # which settles the groups that the sources depend on
         sources.add(spec)
     if "project" not in document:
         for name in workspace.members:  # uv installs all the members of a root that is no project itself
@@ -45,7 +48,6 @@ def read_pyproject(path: Path, declared: Declared) -> None:
                 )
                 raise NotHonoured(f"`tool.{tool}.{key}` is not honoured", instead)
     sources.hold_the_rest()
-    _keep_own_name(document, declared)
 
 
 def follow_local_packages(declared: Declared) -> None:
@@ -56,7 +58,8 @@ def follow_local_packages(declared: Declared) -> None:
             followed.add(path)
             document = Table.read(path, declared)
             uv_settings.read_indexes(document.table("tool", "uv"), declared, explicit=True)
-            Sources(document, Workspace.around(document, declared), declared).hold_the_rest()
+            extras = _extras_asked(path.parent, declared)
+            Sources(document, Workspace.around(document, declared), declared, extras).hold_the_rest()
             poetry.read_poetry(document, declared, only_places=True)
 
 
@@ -64,6 +67,15 @@ def _pyprojects_of_local_packages(declared: Declared) -> set[Path]:
     specs = (*declared.packages, *declared.constraints, *declared.overrides)
     paths = ((declared.root / spec.path / "pyproject.toml").resolve() for spec in specs if spec.path)
     return {path for path in paths if path.is_file() and path != (declared.root / "pyproject.toml").resolve()}
+
+
+def _extras_asked(folder: Path, declared: Declared) -> set[str]:
+    specs = (
+        spec
+        for spec in declared.packages
+        if spec.path and (declared.root / spec.path).resolve() == folder.resolve()
+    )
+    return {extra for spec in specs for extra in spec.requirement.extras}
 
 
 def _add_python(project: Table, declared: Declared) -> None:
@@ -76,28 +88,41 @@ def _wanted(document: Table, declared: Declared) -> Iterator[Spec]:
     """The dependencies, and those of each chosen extra or group."""
     project, uv = document.table("project"), document.table("tool", "uv")
     extras, groups = project.table("optional-dependencies"), document.table("dependency-groups")
-    lists = [(project, "dependencies")]
-    lists += [
-        (table, name)
-        for table in (extras, groups)
-        for name in table
-        if declared.takes(name, table.place(name))
-    ]
+    offered = [(table, name) for table in (extras, groups) for name in table]
+    chosen = [(table, name) for table, name in offered if declared.takes(name, table.place(name))]
     if "dev-dependencies" in uv and declared.takes("dev", uv.place("dev-dependencies")):
-        lists.append((uv, "dev-dependencies"))
-    for table, key in lists:  # which grows as one list takes in another
+        chosen.append((uv, "dev-dependencies"))
+    lists = [(table, key, "") for table, key in [(project, "dependencies"), *chosen]]
+    for table, key, marker in lists:  # which grows as one list takes in another
         for entry in table.items(key):
             with declared.entry(place := table.place(key, entry if isinstance(entry, str) else key), entry):
                 if isinstance(entry, dict):
-                    further = [(groups, _key_in(groups, entry.get("include-group", "")))]
+                    further = [(groups, _key_in(groups, entry.get("include-group", "")), marker)]
                 else:
-                    spec = pip_entries.read_entry(str(entry), place, document.folder, declared)
+                    spec = _under(
+                        marker, pip_entries.read_entry(str(entry), place, document.folder, declared)
+                    )
                     if spec.name != canonicalize_name(project.text("name")):
                         yield spec
                         continue
-                    further = [(extras, _key_in(extras, extra)) for extra in spec.requirement.extras]
-                lists += [each for each in further if each not in lists]
+                    own = str(spec.requirement.marker or "")
+                    further = [(extras, _key_in(extras, extra), own) for extra in spec.requirement.extras]
+                if len(lists) > _MOST_LISTS:
+                    raise NotHonoured(
+                        "the extras take each other in without end", "remove one of the references"
+                    )
+                lists += [each for each in further if each not in lists and (*each[:2], "") not in lists]
+                declared.chosen_groups.update(canonicalize_name(name) for _, name, _ in further)
     _read_dynamic(document, declared)
+
+
+def _under(marker: str, spec: Spec) -> Spec:
+    own = str(spec.requirement.marker or "")
+    if not marker:
+        return spec
+    bare = copy(spec.requirement)
+    bare.marker = None
+    return Spec.parse(pip_entries.with_marker(str(bare), *dict.fromkeys([own, marker])), spec.origin)
 
 
 def _key_in(table: Table, name: str) -> str:
@@ -137,21 +162,3 @@ def _read_dynamic(document: Table, declared: Declared) -> None:
 def _files_in(table: Table, key: str) -> list[tuple[str, str]]:
     names = [table.text(key)] if isinstance(table.values.get(key), str) else table.texts(key)
     return [(name, table.place(name)) for name in names]
-
-
-def _keep_own_name(document: Table, declared: Declared) -> None:
-    """Should another package depend on the project, it gets this one and not a published namesake."""
-    name = document.table("project").text("name") or document.table("tool", "poetry").text("name")
-    held = {spec.name for spec in (*declared.packages, *declared.constraints) if spec.requirement.url}
-    if not re.fullmatch(r"[a-zA-Z0-9][\w.-]*", name, re.ASCII) or canonicalize_name(name) in held:
-        return
-    place = document.table("project").place("name")
-    with declared.entry(place, name):
-        own = pip_entries.parse(f"{name} @ {declared.relative(document.folder)}", place)
-        if all(spec.name != own.name for spec in declared.packages):
-            declared.constraints.append(own)
-        if "build-system" in document:
-            hint = f'provision add "{own.text}" installs it, editable'
-            declared.note(
-                "own-package-left-out", "info", f"the project's own package, {name}, is not installed", hint
-            )

@@ -6,6 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -38,13 +39,12 @@ _INSTEAD = {
     "--pre": "remove it, and name each pre-release that you want, as in `name>=2.0rc1`",
     "--no-deps": "remove it; an entry under `overrides` in provision.yaml replaces what a package asks for",
     "--no-binary": "remove it, and write the package as `NAME @ ADDRESS` of its sdist",
-    "--only-binary": "remove it: wheels come first, and a package is named before its source is run",
-    "--prefer-binary": "remove it, and pin any package whose newest release has no wheel",
+    "--only-binary": "write `--only-binary :all:` or `--prefer-binary`, which hold for every package",
 }
 
 
 def read_requirements(path: Path, declared: Declared) -> None:
-    RequirementLines(declared).read_file(path)
+    RequirementLines(declared, declared.root).read_file(path)
 
 
 def without_comment(line: str) -> str:
@@ -56,6 +56,7 @@ class RequirementLines:
     """The lines of one file and of those that it includes, which share their options."""
 
     declared: Declared
+    start: Path  # where pip would run, and so where a package's path starts
     _seen: set[tuple[Path, bool]] = field(default_factory=set)
     _count: int = 0
     _no_index: str | None = None
@@ -108,16 +109,25 @@ class RequirementLines:
             if hashes:
                 raise NotHonoured("the hash belongs to no package", "end the line above it with a backslash")
             return
-        # pip reads a package's path from where it runs, and an included file's from the including one.
-        base = (
-            folder
-            if folder != self.declared.root and _is_only_beside(text, folder, self.declared)
-            else self.declared.root
-        )
-        spec = read_entry(text, place, base, self.declared)
+        if self._is_for_another_system(text, place):
+            return
+        spec = read_entry(text, place, self.start, self.declared)
         (self.declared.constraints if limits else self.declared.packages).append(spec)
         if hashes:
             self.declared.hashes.setdefault(spec.name, []).extend(hashes)
+
+    def _is_for_another_system(self, text: str, place: str) -> bool:
+        """Whether a line cannot be carried over, and need not be: pip would pass over it on this target."""
+        try:
+            read_entry(text, place, self.start, self.declared)
+        except NotHonoured:
+            with suppress(ValueError, NotHonoured):
+                if not self.declared.holds(text.partition(";")[2].strip()):
+                    self.declared.note(
+                        "file-not-read", "info", f"{place} is for another system, and is left out"
+                    )
+                    return True
+        return False
 
     def _option(self, option: str, value: str, place: str, folder: Path, depth: int) -> None:
         if option in ("--requirement", "--constraint"):
@@ -129,6 +139,10 @@ class RequirementLines:
         elif option in _INDEXES:
             index = Index(url=value, default=option == "--index-url", flat=option == "--find-links")
             self.declared.add_index(index, place, folder)
+        elif option == "--prefer-binary":
+            self.declared.wheels = self.declared.wheels or "prefer"
+        elif (option, value) == ("--only-binary", ":all:"):
+            self.declared.wheels = "only"
         elif option == "--no-index":
             self._no_index = place
         elif option not in _WITHOUT_EFFECT:
@@ -143,11 +157,6 @@ def keep_only_flat_indexes(declared: Declared) -> None:
             "it leaves nowhere to find packages", "add --find-links with a folder, or remove it"
         )
     declared.indexes[:] = [*flat[:-1], replace(flat[-1], value=replace(flat[-1].value, default=True))]
-
-
-def _is_only_beside(text: str, folder: Path, declared: Declared) -> bool:
-    path = re.split(r"[\[;]", text.rpartition("@")[2])[0].strip()
-    return path.startswith(".") and (folder / path).exists() and not (declared.root / path).exists()
 
 
 def _hash(text: str) -> str:

@@ -43,8 +43,16 @@ def read_setup_py(path: Path, declared: Declared) -> None:
     for key, entries in extras.items() if isinstance(extras, dict) else ():
         name, _, marker = key.partition(":")
         if not name or declared.takes(name, lines.of("extras_require", key)):
+            if entries is None:
+                raise NotHonoured(f"the extra {name} is computed", "name its packages on the command line")
             entries = entries.split("\n") if isinstance(entries, str) else entries
             _add([pip_entries.with_marker(entry, marker) for entry in entries], lines, path.parent, declared)
+    for key in ("python_requires", "extras_require"):
+        if key in arguments and literal(arguments[key]) is None:
+            message = f"{lines.of(key)}: `{key}` is computed, and is not read"
+            declared.note(
+                "file-not-read", "warning", message, "write it out, or say the same on the command line"
+            )
     _add_python(literal(arguments.get("python_requires")), lines, declared)
     with declared.entry(lines.of("dependency_links")):
         _refuse_links(bool(literal(arguments.get("dependency_links"))))

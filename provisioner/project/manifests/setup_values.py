@@ -26,6 +26,7 @@ def name_of_folder(folder: Path) -> str:
 
 def setup_cfg(path: Path) -> configparser.ConfigParser:
     parser = configparser.ConfigParser(interpolation=None, inline_comment_prefixes=("#",))
+    parser.optionxform = lambda optionstr: optionstr.lower().replace("-", "_")  # type: ignore[method-assign]
     try:
         parser.read_string(read_text(path), path.name)
     except configparser.Error as error:
@@ -60,13 +61,19 @@ def setup_arguments(path: Path) -> dict[str | None, ast.expr]:
         if isinstance(keyword.value, ast.Name)
         else keyword.value
         for node in nodes
-        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("setup")
+        if isinstance(node, ast.Call)
+        and (
+            ast.unparse(node.func).endswith("setup")
+            or any(each.arg == "install_requires" for each in node.keywords)
+        )
         for keyword in node.keywords
     }
 
 
 def literal(node: ast.expr | None) -> object:
     """The value of an expression, or None where it is computed."""
+    if isinstance(node, ast.Call) and ast.unparse(node.func) == "dict" and not node.args:
+        return {keyword.arg: literal(keyword.value) for keyword in node.keywords if keyword.arg}
     try:
         return ast.literal_eval(node) if node else None
     except (ValueError, TypeError):

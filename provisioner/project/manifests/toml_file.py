@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, timezone
@@ -76,7 +77,19 @@ class Table:
         return BadInput("invalid-file", f"{self.place(key)}: `{key}` is not {wanted}", "correct that entry")
 
 
-def last_whole_day(cutoff: object) -> date:
+def read_cutoff(cutoff: object, place: str, declared: Declared) -> None:
+    """Take `exclude-newer`. A lock has a fixed day, so an age such as `1 week` counts from today."""
+    if age := re.fullmatch(r"P?T?([0-9]+) ?(w|d|h)[a-z]*", str(cutoff), re.IGNORECASE):
+        hours = int(age[1]) * {"w": 168, "d": 24, "h": 1}[age[2].lower()]
+        cutoff = (datetime.now(timezone.utc) - timedelta(hours=hours)).isoformat()
+        message = f"{place}: that age is fixed as {_last_whole_day(cutoff)}"
+        declared.note(
+            "requirement-changed", "warning", message, "move `as_of` in provision.yaml to get later releases"
+        )
+    declared.as_of = _last_whole_day(cutoff)
+
+
+def _last_whole_day(cutoff: object) -> date:
     """The last day, in UTC, that lies wholly within a cut-off such as uv's `exclude-newer`."""
     text = str(cutoff).replace("Z", "+00:00")
     try:
@@ -84,5 +97,5 @@ def last_whole_day(cutoff: object) -> date:
             return date.fromisoformat(text)
         moment = datetime.fromisoformat(text).astimezone(timezone.utc)
     except ValueError as error:
-        raise NotHonoured("only a fixed date can be locked to", "write a day, such as 2025-01-31") from error
+        raise NotHonoured("it is neither a date nor an age", "write a day, such as 2025-01-31") from error
     return moment.date() - timedelta(days=moment.time() < time(23, 59, 59))

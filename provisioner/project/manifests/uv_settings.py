@@ -11,7 +11,7 @@ from provisioner.matrix.addons import is_extension
 from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.declared import Declared, NotHonoured, Placed
 from provisioner.project.manifests.requirements import keep_only_flat_indexes
-from provisioner.project.manifests.toml_file import Table, last_whole_day
+from provisioner.project.manifests.toml_file import Table, read_cutoff
 from provisioner.project.values import cuda_version
 from provisioner.registry.client_settings import uv_indexes
 from provisioner.registry.settings import is_pypi, is_pytorchs
@@ -46,10 +46,11 @@ _INSTEAD = {
 
 
 def read_uv_toml(path: Path, declared: Declared) -> None:
-    """Its indexes are read at every lock, as a setting, so only PyTorch's are of interest here."""
-    settings, known = Table.read(path, declared), len(declared.indexes)
+    """Its indexes are read at every lock, as a setting. They are copied only to outrank other files'."""
+    settings, known = Table.read(path, declared), list(declared.indexes)
     read_settings(settings, declared)
-    declared.indexes[known:] = [each for each in declared.indexes[known:] if is_pytorchs(each.value)]
+    own = [each for each in declared.indexes if each not in known]
+    declared.indexes[:] = [*(each for each in own if known or is_pytorchs(each.value)), *known]
 
 
 def read_settings(uv: Table, declared: Declared) -> None:
@@ -88,7 +89,9 @@ def read_indexes(uv: Table, declared: Declared, *, explicit: bool = False) -> No
 def _read_setting(uv: Table, key: str, declared: Declared) -> None:
     value = uv.values[key]
     if key == "exclude-newer":
-        declared.as_of = last_whole_day(value)
+        read_cutoff(value, uv.place(key), declared)
+    elif key == "no-build" and value:
+        declared.wheels = "only"
     elif key == "no-index" and value:
         keep_only_flat_indexes(declared)
     elif key == "torch-backend" and value != "auto":

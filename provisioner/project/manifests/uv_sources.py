@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from provisioner.project.manifests import pip_entries
 from provisioner.project.manifests.declared import Declared, NotHonoured, refuse_unknown
 from provisioner.project.manifests.toml_file import Table
 from provisioner.resolve.markers import applies
+from provisioner.resolve.names import framework_of
 from provisioner.resolve.request import Spec
 
 _KEYS = (
@@ -56,6 +57,7 @@ class Sources:
     document: Table
     workspace: Workspace
     declared: Declared
+    extras: Collection[str] | None = None  # of a local package that others ask for; None for the project
     _inlined: set[Path] = field(default_factory=set)
 
     def add(self, spec: Spec) -> None:
@@ -78,14 +80,7 @@ class Sources:
                 continue
             with declared.entry(place := self._place(name) or self.workspace.root.lines.of("members"), name):
                 found = self._from_sources(pip_entries.parse(name, place), direct=False)
-                addressed = [spec for spec in found if spec.requirement.url]
-                declared.constraints += addressed
-                # An override would replace the constraint's address along with everything else.
-                if addressed and any(spec.name == name for spec in declared.overrides):
-                    declared.overrides[:] = [
-                        *(spec for spec in declared.overrides if spec.name != name),
-                        *addressed,
-                    ]
+                declared.constraints += (spec for spec in found if spec.requirement.url)
 
     def _from_sources(self, spec: Spec, *, direct: bool) -> list[Spec]:
         declared, found, is_covered = self.declared, [], False
@@ -108,12 +103,20 @@ class Sources:
             return
         table, key = found
         value = table.values[key]
-        for source in value if isinstance(value, list) else [value]:
-            if not isinstance(source, dict):
-                raise NotHonoured("its source is not a table", 'write it as in { path = "libs/name" }')
+        listed = value if isinstance(value, list) else [value]
+        if not all(isinstance(source, dict) for source in listed):
+            raise NotHonoured("its source is not a table", 'write it as in { path = "libs/name" }')
+        chosen = (
+            self.declared.chosen_groups if self.extras is None else set(map(canonicalize_name, self.extras))
+        )
+        # Any package may ask for a local one's extra, so a source that has no alternative always holds.
+        is_sole = (
+            self.extras is not None and len(listed) == 1 and not framework_of(name, self.declared.matrix)
+        )
+        for source in listed:
             refuse_unknown(source, _KEYS)
             group = source.get("extra") or source.get("group")
-            if not group or canonicalize_name(group) in self.declared.chosen_groups:
+            if not group or is_sole or canonicalize_name(group) in chosen:
                 yield source, table
 
     def _located(
@@ -155,7 +158,13 @@ class Sources:
             return False
         if path.resolve() not in self._inlined:
             self._inlined.add(path.resolve())
-            own = Sources(document, Workspace.around(document, self.declared), self.declared, self._inlined)
+            own = Sources(
+                document,
+                Workspace.around(document, self.declared),
+                self.declared,
+                spec.requirement.extras,
+                self._inlined,
+            )
             project, extras = document.table("project"), document.table("project", "optional-dependencies")
             for table, key in [
                 (project, "dependencies"),
