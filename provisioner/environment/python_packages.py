@@ -117,7 +117,7 @@ class PythonInstaller:
     ) -> process.Finished:
         """Only a build asks the indexes, for its own tools."""
         with closing(Gateway(PackageIndex(registries))) as gateway:
-            through = gateway if builds and not registries.has_only_pypi else None
+            through = gateway if builds and not registries.has_one_open_index else None
             finished = run_uv(
                 command,
                 registries,

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from provisioner.errors import BadInput
+from provisioner.errors import BadInput, ProvisionError
 from provisioner.lock.model import Lock, filename_in
 from provisioner.registry.index import IndexFile, PackageIndex
 from provisioner.registry.index_address import PYPI, Index
@@ -30,9 +31,8 @@ class Origin:
 class Provenance:
     origins: Mapping[str, Origin] = field(default_factory=dict)
 
-    @property
-    def is_all_pypi(self) -> bool:
-        return all(origin.index == PYPI for origin in self.origins.values())
+    def is_all_from(self, index: str) -> bool:
+        return all(origin.index == index for origin in self.origins.values())
 
     def check(self, indexes: PackageIndex, name: str, home: Index | None) -> None:
         """Raise unless `home` is the index that the package came from, or the one that it was assigned to."""
@@ -61,7 +61,8 @@ class Provenance:
 def origins_in(locks: Iterable[Lock]) -> dict[str, Origin]:
     origins: dict[str, Origin] = {}
     for lock in locks:
-        origins |= {name: Origin(index=index) for name, index in lock.former.items()}
+        for name, place in lock.former.items():
+            origins[name] = Origin(url=place) if place.endswith("/") else Origin(index=place)
         for package in lock.pip:
             if not (package.asked_url or package.is_git):
                 sha256s = frozenset(filter(None, [package.sha256]))
@@ -69,17 +70,24 @@ def origins_in(locks: Iterable[Lock]) -> dict[str, Origin]:
     return origins
 
 
-def former_indexes(origins: Mapping[str, Origin], lock: Lock) -> dict[str, str]:
-    """The private packages that have left the lock, so that adding one again is held to its index too.
+def former_indexes(provenance: Provenance, lock: Lock, indexes: PackageIndex) -> dict[str, str]:
+    """Where the private packages that have left the lock came from, so that adding one again is held to it.
 
-    While another package holds the lock to that index, nothing need be remembered.
+    A place that ends in a slash is the folder of a file, which is all that an older lock tells.
     """
-    present, used = {package.name for package in lock.pip}, {PYPI, *(package.index for package in lock.pip)}
-    return {
-        name: origin.index
-        for name, origin in sorted(origins.items())
-        if origin.index and origin.index not in used and name not in present
-    }
+    registries, former = indexes.registries, {}
+    default = registries.label_of(registries.default_index)
+    # While other packages hold the lock to the default index, nothing of that need be remembered.
+    usual = {PYPI, *({default} & {package.index for package in lock.pip})}
+    for name in sorted(provenance.origins.keys() - {package.name for package in lock.pip}):
+        origin = provenance.origins[name]
+        place = origin.index or f"{_place_of(origin.url or '')}/"
+        if origin.index is None:
+            with suppress(ProvisionError):
+                place = registries.label_of(home) if (home := indexes.home(name)) else place
+        if place not in usual:
+            former[name] = place
+    return former
 
 
 def check_channels(locks: Iterable[Lock], channels: Sequence[str], names: Sequence[str]) -> None:
@@ -117,7 +125,8 @@ def _is_same(origin: Origin, now: str, home: Index, indexes: PackageIndex, name:
 
 
 def _is_beside(file: IndexFile, url: str) -> bool:
-    return fits_mask(posixpath.dirname(url.partition("?")[0]), posixpath.dirname(file.public_url))
+    before, now = posixpath.dirname(url.partition("?")[0]), posixpath.dirname(file.public_url)
+    return fits_mask(before, now) or fits_mask(now, before)
 
 
 def _place_of(url: str) -> str:

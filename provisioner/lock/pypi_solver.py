@@ -30,7 +30,7 @@ from provisioner.registry.credentials import public_url
 from provisioner.registry.faults import excerpt, failed_builds, transfer_fault
 from provisioner.registry.gateway import Gateway
 from provisioner.registry.index import PackageIndex
-from provisioner.registry.index_address import PYPI, Index
+from provisioner.registry.index_address import Index, is_variant
 from provisioner.registry.settings import Registries
 from provisioner.registry.uv_client import date_flags, index_config, run_uv
 from provisioner.resolve.request import Spec, Wheels
@@ -60,14 +60,14 @@ class PypiJob:
     corrections: tuple[Misdeclared, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass
 class PypiSolver:
     """Each method raises Unsolvable when uv proves that there is no solution."""
 
     registries: Registries
     progress: Progress
     gateway: Gateway
-    is_plain: bool  # PyPI is the only index and always was, so uv needs the gateway only for a plan's builds
+    is_plain: bool  # there is one open index and always was, so uv can go past the gateway, which is faster
     announce_sources: Callable[[Iterable[str]], None]
     _newest: dict[str, dict[str, Version]] = field(default_factory=dict)
 
@@ -75,6 +75,7 @@ class PypiSolver:
         self, job: PypiJob, only_wheels: Sequence[str] = EVERYTHING, builder: Path | None = None
     ) -> tuple[LockedPackage, ...]:
         """Packages without their `dependencies`. `builder` is the Python that runs an sdist's code."""
+        is_direct = self._goes_direct(job)
         with _workspace(job, self.registries) as folder:
             # uv keeps the versions that it finds in its output file.
             preferred = [{"name": name, "version": version} for name, version in job.prefer.items()]
@@ -85,6 +86,9 @@ class PypiSolver:
             flags = [f"--output-file={output.name}", *(f"--only-binary={name}" for name in only_wheels)]
             yanked = dict(_YANKED.findall(self._compile(job, flags, self.registries, builder, folder)))
             entries = parse_toml(output.read_text("utf-8"), output.name).get("packages", ())
+            if is_direct and any(map(_needs_our_client, entries)):
+                self.is_plain = False
+                return self.solve(job, only_wheels, builder)
             wanted = (entry for entry in entries if entry["name"] not in job.provided)
             packages = (self._package(entry, job.target, folder) for entry in wanted)
             return tuple(replace(package, yanked=yanked.get(package.name)) for package in packages)
@@ -167,8 +171,12 @@ class PypiSolver:
         for line in finished.stdout.splitlines():
             self.progress.detail(line)
         failure = _failure(finished.stdout.replace(f"{_PROJECT} depends on", "the request has"))
+        if gateway is None and isinstance(failure, OperationFailed) and failure.code == "solver-failed":
+            self.is_plain = False  # our own client may be able to name the cause
+            return self._compile(job, flags, self.registries, builder, folder)
+        # Our own client tells a sign-in page or a refusal from a missing package.
         if isinstance(failure, Unsolvable) and failure.unlisted and not registries.offline:
-            self.index_for(job).files(failure.unlisted)  # which tells a sign-in page from a missing package
+            self.index_for(job).files(failure.unlisted)
         raise self.gateway.fault_behind(finished.stdout) or failure
 
     def _package(self, entry: dict[str, Any], target: Target, folder: Path) -> LockedPackage:
@@ -195,7 +203,7 @@ class PypiSolver:
             sha256=file.get("hashes", {}).get("sha256"),
             size=file.get("size"),
             asked_url=url if named else None,
-            index=None if named else PYPI,
+            index=None if named else self.registries.label_of(self.registries.default_index),
         )
 
 
@@ -207,6 +215,13 @@ def build_indexes(job: PypiJob, registries: Registries) -> list[Index]:
         url = registries.pytorch_index(job.pytorch_variant)
         indexes.append(Index(url=url, packages=job.pytorch_packages, explicit=True))
     return indexes
+
+
+def _needs_our_client(entry: Mapping[str, Any]) -> bool:
+    """Whether a mirror turns out to sign its links, or to hold a build for some device beside PyPI's."""
+    files = [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])]
+    is_labelled = is_variant(entry.get("version", "").partition("+")[2])
+    return any(is_labelled or "?" in file.get("url", "") for file in files)
 
 
 def _failure(report: str) -> Exception:

@@ -46,7 +46,9 @@ class Solvers:
             guard=provenance.check,
         )
         self._gateway = Gateway(self.index)
-        is_plain = registries.has_only_pypi and provenance.is_all_pypi
+        is_plain = registries.has_one_open_index and provenance.is_all_from(
+            registries.label_of(registries.default_index)
+        )
         self.pypi = PypiSolver(registries, progress, self._gateway, is_plain, self.announce_sources)
         self.background = ThreadPoolExecutor(max_workers=6)
         self._builders: dict[Dotted, Path] = {}

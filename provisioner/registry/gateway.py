@@ -2,7 +2,8 @@
 
 uv cannot hold an indirect dependency to an index, takes a 403 or a sign-in page for a missing package, drops
 an address's query, and hands its variables to the packages that it builds. Behind this server, the choice of
-index is ours, and uv is given no secret. PyPI's own packages are left to uv, which fetches them faster.
+index is ours, and uv is given no secret. uv fetches faster by itself, so it is left to ask PyPI, and an
+open mirror where that is the only index.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -40,6 +42,7 @@ class Gateway:
         self._views: dict[tuple[Index, ...], PackageIndex] = {(): index}
         self._paths: dict[str, PackageIndex] = {}
         self._faults: dict[str, ProvisionError] = {}
+        self._page = cache(_page)  # each solve asks for the same pages again
         self._server: _Server | None = None
         self._starting = threading.Lock()
 
@@ -95,7 +98,9 @@ class Gateway:
             if index and filename:
                 _send_file(request, index, name, filename)
             else:
-                request.send(_page(index, name) if index else None, "application/vnd.pypi.simple.v1+json")
+                request.send(
+                    self._page(index, name) if index else None, "application/vnd.pypi.simple.v1+json"
+                )
         except ProvisionError as fault:
             self._faults[path] = fault
             request.send_error(HTTPStatus.BAD_REQUEST)  # which uv neither retries nor passes over

@@ -95,8 +95,11 @@ class Registries:
         return Index(name=name, url=self.pypi_index, default=True, from_variables=tuple(self.secrets))
 
     @property
-    def has_only_pypi(self) -> bool:
-        return not (self.further_indexes or self.no_index) and self.default_index.name == PYPI
+    def has_one_open_index(self) -> bool:
+        """Whether the only index is PyPI or a mirror with no secret, which uv can then ask by itself."""
+        default = self.default_index
+        is_open = default.url.startswith("http") and default.public == default.url and not default.lacks
+        return is_open and not (self.further_indexes or self.no_index or self.login_for(default.url))
 
     def label_of(self, index: Index) -> str:
         """What a lock calls an index. A folder of the project keeps its name in every checkout."""

@@ -122,7 +122,7 @@ def solve_project(
     locks = {}
     for number, (path, one) in enumerate(solved.items(), start=1):
         group = (number, len(groups)) if len(groups) > 1 else None
-        former = former_indexes(provenance.origins if before else {}, one.lock)
+        former = former_indexes(provenance, one.lock, solvers.index) if before else {}
         locks[path] = replace(one.lock, content_hash=content_hash(manifest), group=group, former=former)
         check_against_standard(document_of(locks[path]), path.name)
     notes = [finding for one in solved.values() for finding in one.findings]

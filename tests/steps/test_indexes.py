@@ -85,10 +85,14 @@ class TestProvenance:
         workspace("sync")
         assert workspace.origin("acme") == "stranger"
 
-    def test_a_removed_package_is_still_held_to_its_index(self, workspace, use_team):
-        workspace.lock("acme", "six")
+    @pytest.mark.parametrize("is_old", [False, True], ids=["lock", "lock without indexes"])
+    def test_a_removed_package_is_still_held_to_its_index(self, workspace, use_team, is_old):
+        workspace.lock("acme", "six", "idna")
+        if is_old:
+            as_the_first_release_wrote_it(workspace)
         use_team(None)
-        workspace("remove", "acme", "--no-install")
+        workspace("remove", "acme", "idna", "--no-install")
+        assert list(workspace.locked.former) == ["acme"]
         assert workspace("add", "acme", "--json", expect=2).codes == ["index-changed"]
         use_team()
         workspace("add", "acme")
@@ -252,6 +256,12 @@ class TestVariants:
         workspace("init", "torch==2.9.1", *self.GPU)
         assert workspace.pins == {"torch": "2.9.1"}
 
+    def test_nor_does_one_on_the_only_index(self, workspace, registries):
+        for version in ("2.9.1", "2.9.1+cpu"):
+            registries.wheel("torch", version)
+        workspace("init", "torch==2.9.1", *self.GPU)
+        assert workspace.pins == {"torch": "2.9.1"}
+
     def test_nor_do_that_indexs_old_copies_and_403s_matter(self, workspace, registries, team, use_team):
         team.unknown = 403
         team.wheel("torch", "2.9.1+cpu", index="cpu")
@@ -269,10 +279,20 @@ class TestVariants:
 
 
 class TestOddIndexes:
+    @pytest.fixture(params=["further index", "only index"])
+    def use_either(self, request, team, use_team, monkeypatch):
+        if request.param == "only index":
+            use_team(None)
+            monkeypatch.setenv("PIP_INDEX_URL", f"{team.url}/simple")
+
     def test_a_403_for_an_unknown_name_is_a_no(self, workspace, team, use_team):
         team.unknown = 403
         workspace.installed("acme", "six")
         assert (workspace.origin("acme"), workspace.origin("six")) == ("team", "pip 1.0")
+
+    def test_an_only_index_may_answer_403_for_what_it_lacks(self, workspace, team, use_either):
+        team.unknown = 403
+        assert workspace.installed("acme").origin("acme") == "team"
 
     def test_an_index_that_refuses_everything_lets_no_namesake_in(
         self, workspace, registries, team, use_team
@@ -295,7 +315,9 @@ class TestOddIndexes:
         [error] = workspace.lock("six", expect=1).json["findings"]
         assert (error["code"], word in error["message"]) == (code, True)
 
-    def test_signed_links_are_asked_for_anew_and_the_cache_serves_offline(self, workspace, team, use_team):
+    def test_signed_links_are_asked_for_anew_and_the_cache_serves_offline(
+        self, workspace, team, use_team, use_either
+    ):
         team.signs_links = True
         workspace.lock("acme")
         assert "Sig=" not in workspace.files()["conda-lock.yml"].decode()
@@ -306,7 +328,7 @@ class TestOddIndexes:
         assert workspace.origin("acme") == "team"
 
     @pytest.mark.parametrize("algorithm", ["md5", "sha512", None])
-    def test_a_missing_sha256_and_size_are_found_out(self, workspace, team, use_team, algorithm):
+    def test_a_missing_sha256_and_size_are_found_out(self, workspace, team, use_either, algorithm):
         content, [entry] = (
             team.files["/simple/files/acme-1.0-py3-none-any.whl"],
             team.listings["/simple/acme/"],
@@ -316,7 +338,7 @@ class TestOddIndexes:
         package = locked(workspace.installed("acme"), "acme")
         assert (package.sha256, package.size) == (hashlib.sha256(content).hexdigest(), len(content))
 
-    def test_a_file_that_does_not_have_its_listed_md5_is_refused(self, workspace, team, use_team):
+    def test_a_file_that_does_not_have_its_listed_md5_is_refused(self, workspace, team, use_either):
         team.listings["/simple/acme/"][0]["hashes"] = {"md5": "ab" * 16}
         assert workspace.lock("acme", expect=1).codes == ["hash-mismatch"]
 
