@@ -15,13 +15,14 @@ from provisioner import process
 from provisioner.environment.downloads import is_cached, remember_cached
 from provisioner.environment.file_cache import fetched
 from provisioner.errors import OperationFailed
-from provisioner.lock.links import asked_address
+from provisioner.lock.links import is_hidden, link_to, with_indexes_of_sources
 from provisioner.lock.model import Lock, LockedPackage, download_size
 from provisioner.progress import Progress, human_size
 from provisioner.registry.credentials import with_login
 from provisioner.registry.faults import excerpt, failed_builds, transfer_fault
 from provisioner.registry.gateway import Gateway
 from provisioner.registry.index import PackageIndex
+from provisioner.registry.index_address import PYPI
 from provisioner.registry.settings import Registries
 from provisioner.registry.uv_client import OLDEST_PYTHON, date_flags, index_config, run_uv
 from provisioner.registry.withholding import without_secrets
@@ -116,7 +117,10 @@ class PythonInstaller:
         builds: bool,
     ) -> process.Finished:
         """Only a build asks the indexes, for its own tools."""
-        with closing(Gateway(PackageIndex(registries))) as gateway:
+        registries = with_indexes_of_sources(self.lock, registries) if builds else registries
+        expected = [package.name for package in self.lock.pip if package.index != PYPI]
+        index = PackageIndex(registries, expected=expected)
+        with closing(Gateway(index)) as gateway:
             through = gateway if builds and not registries.has_one_open_index else None
             finished = run_uv(
                 command,
@@ -129,6 +133,10 @@ class PythonInstaller:
             )
             if not finished.ok and (fault := gateway.fault_behind(finished.stdout)):
                 raise fault
+        if not (finished.ok or registries.offline) and "zip" in finished.stdout.lower():
+            # uv takes a sign-in page for a damaged wheel. Our own client names it.
+            for package in (each for each in self.lock.pip if f"`{each.name}==" in finished.stdout):
+                index.http.download(link_to(package, index), scratch / "download", package.sha256)
         return finished
 
     def _reachable(self, packages: Sequence[LockedPackage]) -> list[LockedPackage]:
@@ -136,8 +144,7 @@ class PythonInstaller:
 
         def reachable(package: LockedPackage) -> LockedPackage:
             login = self.registries.login_for(package.url)
-            is_hidden = package.needs_link or asked_address(package, self.registries) != package.url
-            if is_hidden or (login and package.is_source and not package.is_git):
+            if is_hidden(package, self.registries) or (login and package.is_source and not package.is_git):
                 return replace(package, url=Path(fetched(package, self.registries, self.progress)).as_uri())
             return replace(package, url=with_login(package.url, login)) if login else package
 

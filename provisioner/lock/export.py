@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import shlex
+from pathlib import Path
 
+from provisioner.errors import OperationFailed
 from provisioner.findings import Finding
 from provisioner.lock import conda_packages
 from provisioner.lock.model import Lock, LockedPackage
@@ -11,6 +13,7 @@ from provisioner.matrix.tables import Matrix
 from provisioner.registry.conda_client import build_in
 from provisioner.registry.credentials import server_of
 from provisioner.registry.secrets import MASK
+from provisioner.registry.settings import Registries
 from provisioner.resolve.wording import listed
 from provisioner.storage.yaml_text import dump_yaml
 
@@ -53,6 +56,15 @@ def beyond_pip(lock: Lock) -> tuple[Finding, ...]:
     return (
         Finding("export-incomplete", "warning", message, "`provision export environment` keeps everything"),
     )
+
+
+def refuse_leak(lock: Lock, root: Path) -> None:
+    """A lock from before secrets were masked may hold one of the settings', which an export would spread."""
+    secrets = Registries.load(root=root).secrets
+    for package in (*lock.packages, *lock.installers):
+        if package.index is None and not package.asked_url and secrets.intersection(package.url.split("/")):
+            message = f"the lock's address of {package.name} holds what may be a secret of its index"
+            raise OperationFailed("lock-stale", message, "run `provision lock`, which masks it")
 
 
 def hidden_addresses(lock: Lock) -> tuple[Finding, ...]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,6 +15,9 @@ from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.secrets import MASK, fits_mask, masked, secret_parts
 
 _CODE = "index-changed"
+_ON_PYPI = re.compile(
+    r"/packages/[0-9a-f]{2}/[0-9a-f]{2}/[0-9a-f]{60}/"
+)  # how PyPI and its mirrors keep a file
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +46,7 @@ class Provenance:
         now = indexes.registries.label_of(home) if home else None
         if home and now and _is_same(origin, now, home, indexes, name):
             return
-        before = origin.index or _place_of(origin.url or "")
+        before = origin.index or _place_of(_ON_PYPI.sub("/", origin.url or ""))
         if now is None:
             cause = "and no index is set now"
         elif before == now:
@@ -113,15 +117,15 @@ def _is_same(origin: Origin, now: str, home: Index, indexes: PackageIndex, name:
     if is_at_address and not (origin.url and MASK in now):
         return True
     files = indexes.listed_by(home, name) or ()
-    has_the_file = any(file.sha256 in origin.sha256s for file in files)
-    if origin.index is None:
-        return any(_is_beside(file, origin.url or "") for file in files) or (has_the_file and now == PYPI)
-    if is_at_address:
-        # Two indexes may differ only under the mask.
-        unhashed = (file.filename for file in files if not file.sha256)
-        return has_the_file or filename_in(origin.url or "") in unhashed
-    # A mirror of PyPI may stand in for PyPI, and PyPI for the mirror.
-    return has_the_file and (origin.any_mirror or (home.default and PYPI in (origin.index, now)))
+    unhashed = (file for file in files if not file.sha256 and file.filename == filename_in(origin.url or ""))
+    has_the_file = any(file.sha256 in origin.sha256s for file in files) or any(
+        indexes.facts.sha256(file) in origin.sha256s for file in unhashed
+    )
+    if origin.index is None and any(_is_beside(file, origin.url or "") for file in files):
+        return has_the_file or MASK not in now or not origin.sha256s
+    # Two indexes may differ only under the mask. A mirror that takes PyPI's place may stand in for it.
+    was_pypis = origin.index == PYPI or (origin.index is None and _ON_PYPI.search(origin.url or ""))
+    return has_the_file and bool(is_at_address or origin.any_mirror or (home.default and was_pypis))
 
 
 def _is_beside(file: IndexFile, url: str) -> bool:

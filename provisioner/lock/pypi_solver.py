@@ -31,6 +31,7 @@ from provisioner.registry.faults import excerpt, failed_builds, transfer_fault
 from provisioner.registry.gateway import Gateway
 from provisioner.registry.index import PackageIndex
 from provisioner.registry.index_address import Index, is_variant
+from provisioner.registry.secrets import tokens_in
 from provisioner.registry.settings import Registries
 from provisioner.registry.uv_client import date_flags, index_config, run_uv
 from provisioner.resolve.request import Spec, Wheels
@@ -156,7 +157,9 @@ class PypiSolver:
         command += [f"--{kind}={kind}.txt" for kind in ("constraints", "overrides") if getattr(job, kind)]
         command += [f"--exclude-newer-package={name}=false" for name in job.undated if job.as_of]
         gateway = None if self._goes_direct(job) else self.gateway
-        config = index_config(registries, gateway, build_indexes(job, registries))
+        config = index_config(
+            registries, gateway, build_indexes(job, registries), wheels_only=builder is None
+        )
         finished = run_uv(
             command,
             registries,
@@ -171,7 +174,7 @@ class PypiSolver:
         for line in finished.stdout.splitlines():
             self.progress.detail(line)
         failure = _failure(finished.stdout.replace(f"{_PROJECT} depends on", "the request has"))
-        if gateway is None and isinstance(failure, OperationFailed) and failure.code == "solver-failed":
+        if gateway is None and _is_unexplained(failure, finished.stdout) and not registries.offline:
             self.is_plain = False  # our own client may be able to name the cause
             return self._compile(job, flags, self.registries, builder, folder)
         # Our own client tells a sign-in page or a refusal from a missing package.
@@ -221,7 +224,13 @@ def _needs_our_client(entry: Mapping[str, Any]) -> bool:
     """Whether a mirror turns out to sign its links, or to hold a build for some device beside PyPI's."""
     files = [*entry.get("wheels", ()), *filter(None, [entry.get("sdist")])]
     is_labelled = is_variant(entry.get("version", "").partition("+")[2])
-    return any(is_labelled or "?" in file.get("url", "") for file in files)
+    return any(is_labelled or "?" in url or tokens_in(url) for url in (file.get("url", "") for file in files))
+
+
+def _is_unexplained(failure: Exception, report: str) -> bool:
+    """Whether uv's report may hide a refusal, a sign-in page or a redirect loop."""
+    is_vague = isinstance(failure, OperationFailed) and failure.code in ("solver-failed", "access-denied")
+    return is_vague or bool(re.search(r"invalid (package format|metadata)|zip file", report))
 
 
 def _failure(report: str) -> Exception:

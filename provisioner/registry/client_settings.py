@@ -132,6 +132,9 @@ def with_uv_login(index: Index) -> Index:
 def _address(location: str, folder: Path) -> str:
     if "://" in location or location.startswith("file:"):
         return location
+    if re.match(r"[\w-]+(\.[\w-]+)+(:[0-9]+)?/|localhost[:/]", location) and not (folder / location).exists():
+        message = f"the index {location.partition('/')[0]}/… in your pip or uv settings has no scheme"
+        raise BadInput("invalid-file", message, "start its address with https://")
     return Path(os.path.normpath(folder / os.path.expanduser(location))).as_uri()  # noqa: PTH111
 
 

@@ -30,8 +30,11 @@ from provisioner.registry.index_address import PYPI, Index
 from provisioner.storage.locations import cache_folder
 
 _PORTS = range(20_000, 32_000)
-# uv would download a file with no listed hash, at every solve, to give it one. It checks no MD5.
+# uv would download a file with no listed hash, at every solve, to give it one. It checks this stand-in
+# against whatever it does download, so only a wheel that it has no other use for gets it.
 _NO_HASH = {"md5": "0" * 32}
+_KNOWN_TO_UV = ("md5", "sha256", "sha384", "sha512")
+_WHEELS_ONLY = "w"  # ends the path under which uv only reads metadata
 
 
 class Gateway:
@@ -50,18 +53,21 @@ class Gateway:
         """The indexes, with those from which a plan takes its framework's builds."""
         return self._views.setdefault(tuple(builds), self._index.with_builds(builds))
 
-    def settings(self, builds: Sequence[Index] = ()) -> list[dict[str, object]]:
+    def settings(self, builds: Sequence[Index] = (), *, wheels_only: bool = False) -> list[dict[str, object]]:
         """The `index` entries of uv's configuration that lead here."""
         registries = self._index.registries
         # uv keeps what it has built by the index's address, so the same indexes get the same one.
         question = repr((_salt(), registries.pypi_mirror, [each.url for each in registries.further_indexes]))
-        path = hashlib.sha256(
-            f"{question} {[(each.url, each.packages) for each in builds]}".encode()
-        ).hexdigest()
+        path = (
+            hashlib.sha256(
+                f"{question} {[(each.url, each.packages) for each in builds]}".encode()
+            ).hexdigest()[:32]
+            + _WHEELS_ONLY * wheels_only
+        )
         with self._starting:
             self._server = self._server or self._start(question)
-            self._paths[path[:32]] = self.view(builds)
-        url = f"http://127.0.0.1:{self._server.server_port}/{path[:32]}/"
+            self._paths[path] = self.view(builds)
+        url = f"http://127.0.0.1:{self._server.server_port}/{path}/"
         return [{"url": url, "default": registries.no_index or registries.default_index.name != PYPI}]
 
     def file_behind(self, url: str) -> IndexFile | None:
@@ -99,14 +105,15 @@ class Gateway:
                 _send_file(request, index, name, filename)
             else:
                 request.send(
-                    self._page(index, name) if index else None, "application/vnd.pypi.simple.v1+json"
+                    self._page(index, name, view.endswith(_WHEELS_ONLY)) if index else None,
+                    "application/vnd.pypi.simple.v1+json",
                 )
         except ProvisionError as fault:
             self._faults[path] = fault
             request.send_error(HTTPStatus.BAD_REQUEST)  # which uv neither retries nor passes over
 
 
-def _page(index: PackageIndex, name: str) -> bytes | None:
+def _page(index: PackageIndex, name: str, wheels_only: bool) -> bytes | None:
     home = index.home(name)
     if home is None or (home.default and home.name == PYPI):
         return None
@@ -114,21 +121,23 @@ def _page(index: PackageIndex, name: str) -> bytes | None:
     if not files and home.default:
         return None
     # Even an empty page keeps uv from asking PyPI for a package that belongs elsewhere.
-    page = {"meta": {"api-version": "1.1"}, "name": name, "files": list(map(_entry, files))}
+    entries = [_entry(file, file.is_wheel and (wheels_only or home in index.builds)) for file in files]
+    page = {"meta": {"api-version": "1.1"}, "name": name, "files": entries}
     return json.dumps(page).encode()
 
 
-def _entry(file: IndexFile) -> dict[str, Any]:
+def _entry(file: IndexFile, is_only_read: bool) -> dict[str, Any]:
+    hashes = {kind: digest for kind, digest in file.hashes.items() if kind in _KNOWN_TO_UV}
     entry = {
         "filename": file.filename,
         "url": quote(file.filename),
-        "hashes": {"sha256": file.sha256} if file.sha256 else _NO_HASH,
         "requires-python": file.requires_python,
         "upload-time": file.upload_time,
         "yanked": file.yanked,
         "core-metadata": file.is_wheel,
     }
-    return {key: value for key, value in entry.items() if value}
+    told = {key: value for key, value in entry.items() if value}
+    return told | {"hashes": hashes or (_NO_HASH if is_only_read else {})}
 
 
 def _send_file(request: _Handler, index: PackageIndex, name: str, filename: str) -> None:

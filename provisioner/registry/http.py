@@ -114,6 +114,14 @@ class Http:
                 found = save(iter(lambda: file.read(_CHUNK), b""))
         else:
             found = self._get(url, {}, lambda response: save(response.iter_content(_CHUNK)))
+        with path.open("rb") as file:
+            is_a_page = file.read(512).lstrip().startswith(b"<")  # which no archive is
+        if is_a_page:
+            raise OperationFailed(
+                "access-denied",
+                f"{self._registries.redact(url)} answered with a sign-in page or some other page",
+                "sign in to the network or the index, and check the mirror and proxy settings",
+            )
         for name, wanted in expected.items():
             if found[name] != wanted.lower():
                 path.unlink()

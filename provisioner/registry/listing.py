@@ -17,7 +17,7 @@ from packaging.version import InvalidVersion, Version
 
 from provisioner.registry.credentials import server_of
 from provisioner.registry.index_address import Index
-from provisioner.registry.secrets import masked
+from provisioner.registry.secrets import masked, tokens_in
 
 _FILENAME = re.compile(
     r"(?P<wheel>[^-]+)-(?P<release>[^-]+)-.*\.whl|(?P<source>.+)\.(?:tar\.gz|zip|tar\.bz2|tgz)"
@@ -58,7 +58,8 @@ class IndexFile:
     @property
     def public_url(self) -> str:
         """The address as a lock may hold it: with no login, signature or secret of the index."""
-        return masked(self.url.partition("?")[0], self.index.secrets)
+        url = self.url.partition("?")[0]
+        return masked(url, self.index.secrets | tokens_in(url))
 
 
 def files_on(text: str, address: str, name: str, index: Index) -> tuple[IndexFile, ...]:

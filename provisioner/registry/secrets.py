@@ -16,11 +16,12 @@ from provisioner.registry.credentials import without_credentials
 MASK = "REDACTED"
 
 _WORD = (
-    r"[a-z]{1,15}|[A-Z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){0,2}|[0-9]{1,9}"
+    r"[a-z]{1,15}|[A-Z]{1,4}|[A-Z][a-z]{1,14}(?:[A-Z][a-z]{2,14}){0,2}|[0-9]{1,9}"
     r"|(?:cu|cuda|rocm|cp|py|python|torch|v|x|arm|amd|aarch|linux|ubuntu|el|s)[0-9]{1,4}"
 )
 _PLAIN = re.compile(rf"[-_.+~@]?(?:{_WORD})(?:[-_.+ ](?:{_WORD})){{0,5}}")
 _TELLING = re.compile(r"secret|token|passw|apikey|(?<![a-z])(?:tok|key|auth)(?![a-z])", re.IGNORECASE)
+_TOKEN = re.compile(r"(?=.*[a-z][A-Z0-9])(?=.*[A-Z])(?=.*[0-9][a-zA-Z])[A-Za-z0-9]{12,}")
 _BEFORE_A_SECRET = frozenset(("t", "token", "tokens", "key", "auth", "secret"))
 _URL = re.compile(r"https?://[^\s`'\"<>()]+")
 _SHORTEST = 4  # to replace wherever it stands in a text
@@ -38,6 +39,11 @@ def secret_parts(url: str) -> set[str]:
         and segment not in _BEFORE_A_SECRET
         and (before in _BEFORE_A_SECRET or _TELLING.search(segment) or not _PLAIN.fullmatch(unquote(segment)))
     }
+
+
+def tokens_in(url: str) -> set[str]:
+    """The folders of a file's address that can only be tokens. Others, such as hashes, are common there."""
+    return set(filter(_TOKEN.fullmatch, url.split("/")[3:-1]))
 
 
 def masked(url: str, secrets: Collection[str]) -> str:

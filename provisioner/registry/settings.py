@@ -144,7 +144,7 @@ class Registries:
 
 def is_pypi(url: str) -> bool:
     """uv is asked only about an address that could be PyPI's, since asking takes a process."""
-    return url.startswith("https://pypi.") and url.rstrip("/") == public_pypi()
+    return "pypi" in url and url.rstrip("/") == public_pypi()
 
 
 def is_pytorchs(index: Index) -> bool:

@@ -80,10 +80,14 @@ def run_uv(
 
 
 def index_config(
-    registries: Registries, gateway: Gateway | None, builds: Sequence[Index] = ()
+    registries: Registries,
+    gateway: Gateway | None,
+    builds: Sequence[Index] = (),
+    *,
+    wheels_only: bool = False,
 ) -> dict[str, object]:
     """The indexes as uv is to see them: the gateway, with PyPI beside it; or else the one open index."""
-    indexes = gateway.settings(builds) if gateway else []
+    indexes = gateway.settings(builds, wheels_only=wheels_only) if gateway else []
     if registries.default_index.name == PYPI and not registries.no_index:
         # PyPI's own cache headers, which a company's proxy may drop; each solve would then fetch all again.
         headers = {"api": "max-age=600", "files": "max-age=365000000, immutable"}

@@ -12,6 +12,7 @@ from provisioner.registry.secrets import fits_mask, safe_to_show
         "api/v4/projects/48213/packages/pypi/simple",
         "artifactory/api/pypi/pypi-remote/simple",
         "MyOrg/_packaging/MainFeed/pypi/simple",
+        "ML-team/simple",
         "whl/cu126",
         "whl/torch-2.1.0+cu121.html",
     ],

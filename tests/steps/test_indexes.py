@@ -118,13 +118,54 @@ class TestProvenance:
             assert (package := locked(workspace, "acme")) is None or package.url.startswith(team.url)
             assert not workspace.prefix.exists() or workspace.origin("acme") in (None, "team")
 
-    def test_two_indexes_that_differ_only_under_the_mask_are_told_apart(self, workspace, team, use_team):
-        team.wheel("acme", "1.0", index="r2d2", files={"acme.py": "origin = 'one'"})
-        team.wheel("acme", "1.0", index="c3po", files={"acme.py": "origin = 'other'"})
+    @pytest.mark.parametrize("hashed", [True, False])
+    def test_two_indexes_that_differ_only_under_the_mask_are_told_apart(
+        self, workspace, team, use_team, hashed
+    ):
+        team.wheel("acme", "1.0", index="r2d2", hashed=hashed, files={"acme.py": "origin = 'one'"})
+        team.wheel("acme", "1.0", index="c3po", hashed=hashed, files={"acme.py": "origin = 'other'"})
         use_team(f"{team.url}/r2d2")
         workspace.lock("acme")
         use_team(f"{team.url}/c3po")
         assert workspace("lock", "--upgrade", "--json", expect=2).codes == ["index-changed"]
+
+    def test_a_sole_index_that_is_swapped_lets_no_removed_package_in(
+        self, workspace, registries, team, monkeypatch
+    ):
+        team.wheel("six", "1.0")
+        monkeypatch.setenv("PIP_INDEX_URL", f"{team.url}/simple")
+        workspace.lock("acme", "six")
+        workspace("remove", "acme", "--no-install")
+        monkeypatch.setenv("PIP_INDEX_URL", f"{registries.url}/simple")
+        assert workspace("add", "acme", "--json", expect=2).codes == ["index-changed"]
+
+    @pytest.mark.parametrize("is_old", [False, True], ids=["lock", "lock without indexes"])
+    def test_a_mirror_with_the_same_file_stands_in_for_pypi(self, workspace, registries, team, is_old):
+        workspace.lock("six")
+        path, on_pypi = workspace.root / "conda-lock.yml", f"https://files.invalid/packages/ab/cd/{'e' * 60}/"
+        text = path.read_text().replace(f"{registries.url}/simple/files/", on_pypi)
+        path.write_text(text.replace(f"{registries.url}/simple", "PyPI"))
+        if is_old:
+            as_the_first_release_wrote_it(workspace)
+        workspace("add", "idna", "--no-install")
+        assert locked(workspace, "six").index == f"{registries.url}/simple"
+
+    @pytest.mark.parametrize("hashed", [True, False])
+    def test_a_source_packages_tools_come_from_its_index_without_the_setting(
+        self, workspace, team, use_team, monkeypatch, tmp_path, hashed
+    ):
+        team.unknown = 403
+        team.listings["/simple/acme/"][0]["hashes"] = (
+            team.listings["/simple/acme/"][0]["hashes"] if hashed else {}
+        )
+        team.sdist(
+            "old", "1.0", runs="import acme; assert acme.origin == 'team'", tools=["acme"], hashed=hashed
+        )
+        workspace.lock("old")
+        use_team(None)
+        monkeypatch.setenv("UV_CACHE_DIR", str(tmp_path / "empty"))
+        workspace("sync")
+        assert workspace.origin("old") == "pip 1.0"
 
     def test_a_package_at_an_address_is_not_swapped_by_naming_it_again(self, workspace, team):
         workspace.lock(f"acme @ {team.url}/simple/files/acme-1.0-py3-none-any.whl")
@@ -315,6 +356,26 @@ class TestOddIndexes:
         [error] = workspace.lock("six", expect=1).json["findings"]
         assert (error["code"], word in error["message"]) == (code, True)
 
+    @pytest.mark.parametrize(("kind", "word"), [("sign-in", "sign-in"), ("loop", "loop")])
+    def test_so_is_one_in_place_of_a_file(self, workspace, team, use_either, kind, word):
+        team.fail("/files/acme", kind)
+        assert word in workspace.lock("acme", expect=1).json["findings"][0]["message"]
+        team.faults.clear()
+        workspace.lock("acme")
+        team.fail("/files/acme", kind)
+        assert word in workspace("sync", expect=1).stderr
+
+    def test_a_token_that_only_the_links_have_is_masked(self, workspace, team, use_either):
+        [entry] = team.listings["/simple/acme/"]
+        team.files[f"/{SECRET}{entry['url']}"] = team.files[entry["url"]]
+        entry["url"] = f"/{SECRET}{entry['url']}"
+        assert workspace.installed("acme").origin("acme") == "team"
+        assert SECRET.encode() not in workspace.files()["conda-lock.yml"]
+
+    def test_an_address_with_no_scheme_is_not_passed_over(self, workspace, team, use_team):
+        use_team(f"{team.url.removeprefix('http://')}/simple")
+        assert "no scheme" in workspace.lock("acme", expect=2).stdout
+
     def test_signed_links_are_asked_for_anew_and_the_cache_serves_offline(
         self, workspace, team, use_team, use_either
     ):
@@ -394,6 +455,20 @@ class TestSecrets:
         )
         self.assert_kept(workspace, team)
         assert b"${TEAM}" in workspace.files()["provision.yaml"]
+        monkeypatch.delenv("TEAM")
+        monkeypatch.setenv("PROVISION_CACHE_DIR", str(workspace.root.parent / "empty"))
+        assert "set TEAM" in workspace("sync", "--reinstall", expect=2).stderr
+
+    def test_an_older_lock_that_holds_one_is_not_exported(self, workspace, team, use_team):
+        team.wheel("acme", "1.0", index=f"{SECRET}/simple")
+        use_team(f"{team.url}/{SECRET}/simple")
+        workspace.lock("acme")
+        as_the_first_release_wrote_it(workspace)
+        path = workspace.root / "conda-lock.yml"
+        path.write_text(path.read_text().replace("REDACTED", SECRET))
+        assert SECRET not in workspace("export", "environment", expect=1).stderr
+        workspace("lock")
+        assert SECRET not in workspace("export", "environment").stdout
 
     def test_without_the_setting_sync_says_what_is_missing(self, workspace, team, use_team):
         team.wheel("acme", "1.0", index=f"{SECRET}/simple")

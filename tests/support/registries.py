@@ -78,15 +78,15 @@ class Registries:
         filename, content = _wheel(name, version, requires, tag, files)
         self._list(name, filename, content, **listing)
 
-    def sdist(self, name, version, *requires, fails=False, runs=None, **listing):
-        """Its build backend is in the archive, so building needs nothing from the index.
+    def sdist(self, name, version, *requires, fails=False, runs=None, tools=(), **listing):
+        """Its build backend is in the archive, so building needs nothing from the index but `tools`.
 
         `runs` is a line of code that the backend runs, even to tell its metadata.
         """
         wheel, content = _wheel(name, version, requires, "py3-none-any", None)
         members = {
             "PKG-INFO": _metadata(name, version, requires),
-            "pyproject.toml": _PYPROJECT,
+            "pyproject.toml": _PYPROJECT.replace("[]", json.dumps(list(tools))),
             "backend.py": _BACKEND.format(wheel=wheel, failure="raise SystemExit('no connection.h')" * fails),
             wheel: content,
         }

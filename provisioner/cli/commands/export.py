@@ -109,6 +109,9 @@ def _render(
 
     manifest = manifest_if_any(project, matrix)
     group = group_of(project, manifest, matrix, options["group"])
+    from provisioner.lock.export import refuse_leak
+
+    refuse_leak(group.lock, project.root)
     if format in _IMAGES:
         from provisioner.image.export import export_image
 
