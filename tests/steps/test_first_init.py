@@ -181,6 +181,12 @@ class TestWhatWasWritten:
         other.lock("idna", "--ignore-files")
         assert set(other.pins) == {"idna"}
 
+    def test_from_leaves_out_a_file_that_cannot_be_read(self, workspace):
+        workspace.write({"requirements.txt": "six", "setup.py": "print 'old'"})
+        assert workspace.lock(expect=2).codes == ["invalid-file"]
+        workspace.lock("--from", "requirements.txt")
+        assert set(workspace.pins) == {"six"}
+
     def test_the_hint_about_a_group_can_be_pasted(self, workspace):
         workspace.write(project("six", rest='[dependency-groups]\ndev = ["idna"]'))
         hint = workspace.lock().json["findings"][0]["hint"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from provisioner.errors import BadInput
@@ -97,7 +98,9 @@ def read_folder(declared: Declared, named: Sequence[Path], *, on_gpu: bool) -> b
 def _keep_own_name(declared: Declared) -> None:
     """Should another package depend on the project, it gets this one and not a published namesake."""
     is_read = any(path.parent == declared.root and path.name in DECLARING_FILES for path in declared.files)
-    name = name_of_folder(declared.root) if is_read else ""
+    name = ""
+    with suppress(BadInput):  # a file that --from leaves out need not be readable
+        name = name_of_folder(declared.root) if is_read else ""
     if not re.fullmatch(r"[a-zA-Z0-9]([\w.-]*[a-zA-Z0-9])?", name, re.ASCII):
         return
     own = Spec.parse(f"{name} @ .", "the project's own name")
