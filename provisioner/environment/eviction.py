@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shutil
+import tempfile
 from pathlib import Path
 
 from provisioner.environment.drift import Drift
@@ -20,7 +21,8 @@ def evict_edited(drift: Drift, prefix: Path, registries: Registries) -> None:
         if package.manager == "conda":
             shutil.rmtree(package_cache_folder() / Path(package.entry).stem, ignore_errors=True)
     if names := sorted(package.name for package in spoilt if package.manager == "pip"):
-        finished = run_uv(["cache", "clean", *names], registries, cwd=prefix.parent)
+        with tempfile.TemporaryDirectory(prefix="provision-") as scratch:
+            finished = run_uv(["cache", "clean", *names], registries, cwd=Path(scratch))
         if not finished.ok:
             message = (
                 f"the cache's edited copy of {', '.join(names)} cannot be dropped\n{excerpt(finished.stdout)}"

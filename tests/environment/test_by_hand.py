@@ -116,6 +116,7 @@ def test_an_edited_file_is_kept_and_reinstall_does_not_get_it_back_from_the_cach
     assert app("verify", "--json", expect=4).codes == ["environment-damaged"]
     app("sync", "--reinstall")
     assert app.origin("app") == "pip 1.0"
+    assert not list(app.root.rglob("config.toml"))  # uv's settings, which may hold a proxy's password
 
 
 def test_a_moved_project_is_protected_too(app, tmp_path):
