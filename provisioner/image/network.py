@@ -61,8 +61,8 @@ def build_arguments(network: BuildNetwork, lock: Lock, registries: Registries) -
     addresses = [package.url.removeprefix("git+") for package in (*lock.packages, *lock.installers)]
     bundle = network.ca_bundle or (Path(registries.ca_bundle) if registries.ca_bundle else None)
     settings = [
-        *(f"mirror {mirror.prefix} {_without_login(mirror.replacement)}" for mirror in mirrors),
-        *([f"index {_without_login(index)}"] if index else []),
+        *(f"mirror {mirror.prefix} {with_login(mirror.replacement, None)}" for mirror in mirrors),
+        *([f"index {with_login(index, None)}"] if index else []),
         *_logins(
             [*(mirror.replacement for mirror in mirrors), *filter(None, [index]), *addresses], registries
         ),
@@ -91,10 +91,6 @@ def _channel_mirrors(lock: Lock, registries: Registries) -> Iterator[Mirror]:
             mirror = alias
         if mirror and mirror.startswith("http") and "://" in channel:
             yield Mirror(channel, mirror)
-
-
-def _without_login(url: str) -> str:
-    return with_login(url, None)
 
 
 def _logins(addresses: Sequence[str], registries: Registries) -> Iterator[str]:

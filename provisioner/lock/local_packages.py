@@ -16,6 +16,7 @@ from provisioner.lock.model import LocalPackage, LockedPackage
 from provisioner.project.folder import DECLARING_FILES
 from provisioner.registry.credentials import local_path, public_url
 from provisioner.registry.index_address import with_variables
+from provisioner.resolve.pythons import asked_range
 from provisioner.resolve.request import Request, Spec
 from provisioner.storage.text import read_text
 from provisioner.storage.toml_text import parse_toml
@@ -57,10 +58,7 @@ def within_local_pythons(request: Request, root: Path) -> Request:
         path = folder and folder / "pyproject.toml"
         project = parse_toml(read_text(path), str(path)).get("project", {}) if path and path.is_file() else {}
         accepted = SpecifierSet(project.get("requires-python", ""))
-        python = request.python
-        asked = (
-            SpecifierSet(f"=={python}" + ".*" * (len(python.parts) < 3)) if python else request.python_range
-        )
+        python, asked = request.python, asked_range(request)
         # A constraint may name the project itself, whose range the user is free to leave.
         if not accepted or (spec.path == "." and spec not in request.packages):
             continue

@@ -15,9 +15,8 @@ from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.secrets import MASK, fits_mask, masked, secret_parts
 
 _CODE = "index-changed"
-_ON_PYPI = re.compile(
-    r"/packages/[0-9a-f]{2}/[0-9a-f]{2}/[0-9a-f]{60}/"
-)  # how PyPI and its mirrors keep a file
+# How PyPI and its mirrors keep a file.
+_ON_PYPI = re.compile(r"/packages/[0-9a-f]{2}/[0-9a-f]{2}/[0-9a-f]{60}/")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Any
 
-from packaging.specifiers import SpecifierSet
-
 from provisioner.host.model import Host
 from provisioner.matrix.builds import SOURCES
 from provisioner.project.model import Manifest
 from provisioner.project.settings import FORMAT_VERSION
-from provisioner.project.values import range_text
 from provisioner.registry.index_address import Index
+from provisioner.resolve.pythons import python_text
 
 
 def document_of(manifest: Manifest) -> dict[str, Any]:
@@ -24,7 +22,7 @@ def document_of(manifest: Manifest) -> dict[str, Any]:
         conda=list(request.conda),
         extensions=[spec.text for spec in request.extensions],
         nvcc=request.nvcc,
-        python=request.python.text if request.python else range_text(request.python_range or SpecifierSet()),
+        python=python_text(request) or "",
         cuda=request.cuda and request.cuda.text,
         cpu=request.cpu,
         as_of=request.as_of and request.as_of.isoformat(),

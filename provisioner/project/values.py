@@ -39,11 +39,6 @@ def python_choice(text: str) -> Dotted | SpecifierSet:
     raise ValueError(f"expected a Python version such as 3.12, or a range such as >=3.11,<3.13, got {text!r}")
 
 
-def range_text(versions: SpecifierSet) -> str:
-    """The range with its lower bounds first, as people write it."""
-    return ",".join(sorted(map(str, versions), key=lambda clause: (clause[0] != ">", clause)))
-
-
 def package_name(text: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_][\w.-]*", text, re.ASCII):
         raise ValueError(f"expected the name of a package, got {text!r}")

@@ -37,10 +37,21 @@ def patches_in(versions: SpecifierSet, minor: Dotted) -> tuple[int, ...]:
 
 
 def python_text(request: Request) -> str | None:
-    """The version or range that was asked for, with lower bounds first."""
+    """The version or range that was asked for, as text."""
     if request.python or not request.python_range:
         return request.python.text if request.python else None
-    return ",".join(sorted(map(str, request.python_range), key=lambda clause: (clause[0] != ">", clause)))
+    return range_text(request.python_range)
+
+
+def range_text(versions: SpecifierSet) -> str:
+    """The range with its lower bounds first, as people write it."""
+    return ",".join(sorted(map(str, versions), key=lambda clause: (clause[0] != ">", clause)))
+
+
+def asked_range(request: Request) -> SpecifierSet | None:
+    """The version or range that was asked for, as a range."""
+    python = request.python
+    return SpecifierSet(f"=={python}" + ".*" * (len(python.parts) < 3)) if python else request.python_range
 
 
 def _within(pythons: Sequence[Dotted], versions: SpecifierSet) -> tuple[Dotted, ...]:

@@ -21,9 +21,10 @@ from provisioner.project.manifests.declared import Declared, NotHonoured
 from provisioner.project.manifests.devices import settle_build_indexes, settled_device
 from provisioner.project.manifests.discovery import read_folder
 from provisioner.project.manifests.joining import join_specs, settle_overlaps
-from provisioner.project.values import cuda_version, range_text
+from provisioner.project.values import cuda_version
 from provisioner.registry.index_address import Index
 from provisioner.registry.settings import is_pypi
+from provisioner.resolve.pythons import asked_range, range_text
 from provisioner.resolve.request import Request, conda_name
 from provisioner.resolve.resolver import plans
 from provisioner.storage.fields import closest
@@ -156,8 +157,7 @@ class Importer:
 
     def _python(self, declared: Declared) -> Dotted | SpecifierSet | None:
         """What the files and --python allow together."""
-        own = self.asked.python
-        wanted = SpecifierSet(f"=={own}" + ".*" * (len(own.parts) < 3)) if own else self.asked.python_range
+        wanted = asked_range(self.asked)
         earlier = [(wanted, "--python")] if wanted else []
         for placed in declared.pythons:
             # It is only a default of one's own, which the option replaces, as with uv.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qs, quote, unquote, urlsplit
 
 from packaging.markers import InvalidMarker, Marker
@@ -67,6 +68,24 @@ def located(location: str, name: str | None, folder: Path, declared: Declared) -
         raise NotHonoured("the address does not tell its package's name", f"write `NAME @ {location}`")
     inner = "&".join(f"{key}={value}" for key, value in told.items() if key != "egg")
     return name, location.replace(" ", "%20") + (f"#{inner}" if inner else "")
+
+
+def location_in(entry: Mapping[str, Any]) -> str:
+    """The repository, path or address that a table's entry names, as pip writes it; empty if none."""
+    inner = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
+    if "git" in entry:
+        ref = next((f"@{entry[key]}" for key in ("ref", "rev", "tag", "branch") if key in entry), "")
+        return f"git+{entry['git'].removeprefix('git+')}{ref}{inner}"
+    return entry.get("path") or entry.get("file") or (f"{entry['url']}{inner}" if entry.get("url") else "")
+
+
+def named_and_located(
+    name: str, entry: Mapping[str, Any], folder: Path, declared: Declared
+) -> tuple[str, str]:
+    """A table's entry as a requirement starts: `name[extras]`, and ` @ location` if it has one."""
+    location = location_in(entry)
+    where = f" @ {located(location, name, folder, declared)[1]}" if location else ""
+    return (f"{name}[{','.join(entry['extras'])}]" if entry.get("extras") else name), where
 
 
 def parse(text: str, place: str) -> Spec:

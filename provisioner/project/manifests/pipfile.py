@@ -57,15 +57,10 @@ def read_pipfile(path: Path, declared: Declared) -> None:
 
 def _add(name: str, entry: dict[str, Any], table: Table, declared: Declared) -> None:
     refuse_unknown(entry, _KEYS)
-    location = entry.get("path") or entry.get("file")
-    if "git" in entry:
-        location = f"git+{entry['git'].removeprefix('git+')}" + (f"@{entry['ref']}" if "ref" in entry else "")
-        location += f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
     if "index" in entry:
         declared.bind(name, entry["index"])
-    where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
-    extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
+    named, where = pip_entries.named_and_located(name, entry, table.folder, declared)
     version = pip_entries.pinned(entry.get("version", "*"))
     markers = [entry.get("markers"), *(f"{key} {entry[key]}" for key in _MARKERS if key in entry)]
-    text = pip_entries.with_marker(f"{name}{extras}{where or version}", *markers)
+    text = pip_entries.with_marker(f"{named}{where or version}", *markers)
     declared.packages.append(pip_entries.parse(text, table.place(name)))

@@ -124,15 +124,9 @@ def _read_pypi(name: str, table: Table, declared: Declared) -> None:
 def _requirement(name: str, table: Table, declared: Declared) -> Spec:
     entry = _as_table(table.values[name])
     refuse_unknown(entry, _PYPI_KEYS)
-    inner = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
-    location = entry.get("path") or (entry.get("url") and f"{entry['url']}{inner}")
-    if "git" in entry:
-        ref = next((f"@{entry[key]}" for key in ("rev", "tag", "branch") if key in entry), "")
-        location = f"git+{entry['git'].removeprefix('git+')}{ref}{inner}"
-    where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
-    extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
+    named, where = pip_entries.named_and_located(name, entry, table.folder, declared)
     version = pip_entries.pinned(entry.get("version", "*"))
-    text = f"{name}{extras}{where or version}"
+    text = f"{named}{where or version}"
     return pip_entries.parse(pip_entries.with_marker(text, entry.get("env-markers")), table.place(name))
 
 

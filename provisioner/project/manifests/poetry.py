@@ -16,6 +16,7 @@ from provisioner.project.manifests.declared import Declared, NotHonoured, Placed
 from provisioner.project.manifests.toml_file import Table
 from provisioner.registry.index_address import PYPI, Index
 from provisioner.registry.settings import public_pypi
+from provisioner.resolve.markers import LAST_PATCH
 from provisioner.resolve.request import Spec
 
 _KEYS = (
@@ -89,7 +90,7 @@ def python_range(text: str) -> SpecifierSet:
     if len(choices) == 1:
         return choices[0]
     minors = [f"3.{minor}" for minor in range(_NEWEST_MINOR)]
-    taken = [minor for minor in minors if any(f"{minor}.99" in choice for choice in choices)]
+    taken = [minor for minor in minors if any(f"{minor}.{LAST_PATCH}" in choice for choice in choices)]
     if not taken:
         raise NotHonoured("no Python 3 is in that range", "write a range such as ^3.11")
     skipped = [minor for minor in minors[minors.index(taken[0]) :] if minor not in taken]
@@ -142,14 +143,8 @@ def _requirement(name: str, entry: dict[str, Any], table: Table, declared: Decla
             "`allow-prereleases` is not honoured", "remove it, and name the pre-release, as in >=2.0rc1"
         )
     refuse_unknown(entry, (*_KEYS, "allow-prereleases"))
-    inner = f"#subdirectory={entry['subdirectory']}" if "subdirectory" in entry else ""
-    location = entry.get("path") or entry.get("file") or (entry.get("url") and f"{entry['url']}{inner}")
-    if "git" in entry:
-        ref = next((f"@{entry[key]}" for key in ("rev", "tag", "branch") if key in entry), "")
-        location = f"git+{entry['git'].removeprefix('git+')}{ref}{inner}"
-    where = f" @ {pip_entries.located(location, name, table.folder, declared)[1]}" if location else ""
-    extras = f"[{','.join(entry['extras'])}]" if entry.get("extras") else ""
-    text = f"{name}{extras}{where or versions(str(entry.get('version', '*')))}"
+    named, where = pip_entries.named_and_located(name, entry, table.folder, declared)
+    text = f"{named}{where or versions(str(entry.get('version', '*')))}"
     return pip_entries.parse(pip_entries.with_marker(text, *_markers(entry, declared)), table.place(name))
 
 

@@ -123,17 +123,12 @@ class Sources:
         self, spec: Spec, source: dict[str, Any], table: Table, marker: str | None, *, direct: bool
     ) -> list[Spec]:
         declared, place, folder = self.declared, self._place(spec.name) or spec.origin or "", table.folder
-        inner = f"#subdirectory={source['subdirectory']}" if "subdirectory" in source else ""
-        if "git" in source:
-            ref = next((f"@{source[key]}" for key in ("rev", "tag", "branch") if key in source), "")
-            location = f"git+{source['git'].removeprefix('git+')}{ref}{inner}"
-        elif source.get("workspace"):
+        location = pip_entries.location_in(source)
+        if source.get("workspace") and "git" not in source:
             if spec.name not in self.workspace.packages:
                 raise NotHonoured("no member of the workspace has that name", "add its folder to `members`")
             location, folder = ".", self.workspace.packages[spec.name].folder
-        elif "path" in source or "url" in source:
-            location = source.get("path") or f"{source['url']}{inner}"
-        else:
+        elif not location:
             raise NotHonoured("its source names no index, address or folder", "give it one")
         if "path" in source and not direct and not (folder / location).exists():
             # It serves a group that is left out. No published package may take its place, either.
