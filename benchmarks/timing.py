@@ -82,11 +82,15 @@ def compare(
     return report(work, str(ours), f"{peer.name}: {peer}", ratio, target, is_small)
 
 
-def _resident_megabytes(pid: int) -> float:
-    """Shared pages count once across the tree."""
+def _resident_megabytes(pid: int, parents: str = "") -> float:
+    """Shared pages count once across the tree, as does a child that still runs in its parent's memory."""
     total = 0.0
     with contextlib.suppress(OSError, IndexError):
-        total = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1000
+        rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+        addresses = rollup.split()[0]
+        total = int(rollup.split("Pss:")[1].split()[0]) / 1000
+        if addresses == parents and rollup.split("Shared_Dirty:")[1].split()[0] == "0":  # after vfork
+            return 0
         for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            total += sum(_resident_megabytes(int(child)) for child in children.read_text().split())
+            total += sum(_resident_megabytes(int(child), addresses) for child in children.read_text().split())
     return total

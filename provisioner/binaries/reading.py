@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
@@ -12,6 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from provisioner.binaries.kernels import Kernels
 from provisioner.binaries.libraries import read_needed, read_symbols
+from provisioner.binaries.slices import Slices
 from provisioner.binaries.standalone import fatbin
 from provisioner.model.errors import BadInput
 from provisioner.model.reading import Part, Reading
@@ -124,10 +124,11 @@ def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Librar
     """Read one library. Packages also hold linker scripts and test data under such names."""
     with suppress(BadInput):
         needed = read_needed(file)
-        with file.open("rb") as source, mmap.mmap(source.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        with file.open("rb") as source:
+            content = Slices(source)
             code = [] if is_copy else list(fatbin.fat_binaries(content))
             spans = fatbin.data_spans(content)
-            opened = {name.decode() for span in spans for name in _OPENED.findall(content, *span)}
+            opened = {name.decode() for span in spans for _, name in content.matches(_OPENED, *span)}
         uses_torch = any(name.startswith(("libtorch", "libc10")) for name in needed)
         takes = torch_symbols_of(file, defined=False)
         defines = torch_symbols_of(file, defined=True) if takes or uses_torch else set()

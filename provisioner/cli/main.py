@@ -17,7 +17,7 @@ from provisioner import __version__
 from provisioner.cli import output
 from provisioner.model.errors import BadInput, NoCompatibleStack, OperationFailed, ProvisionError
 
-_M_ARENA_MAX = -8  # of glibc's malloc.h
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # of glibc's malloc.h
 
 # Each is `command` in the module of its name, imported only when it runs.
 COMMANDS = {
@@ -162,11 +162,13 @@ def _fault_of_ours(error: Exception) -> OperationFailed:
 
 
 def _share_heaps() -> None:
-    """glibc gives each thread a heap of its own, and keeps what they free: 30 MB in a large lock."""
+    """glibc gives each thread a heap of its own, and keeps the buffers that they free."""
     import ctypes
 
     with contextlib.suppress(OSError, AttributeError):
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 2)
+        mallopt(_M_MMAP_THRESHOLD, 2**17)
 
 
 def _interrupt_again(unraisable: sys.UnraisableHookArgs) -> None:

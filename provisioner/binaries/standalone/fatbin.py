@@ -10,7 +10,11 @@ from contextlib import closing
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
+    from typing import Any
 
+    from provisioner.binaries.slices import Slices
+
+    Content = mmap.mmap | bytes | Slices
     # "sass" or "ptx", the capability's major and minor, then "", "a" or "f".
     Code = tuple[str, int, int, str]
     # A piece of code; the version of its format, which for PTX is the ISA; and its size.
@@ -44,13 +48,13 @@ def census_of_files(paths):
 
 
 def census_of(content):
-    # type: (mmap.mmap | bytes) -> Census
+    # type: (Content) -> Census
     """Count the fat binaries in a file's content. One that is damaged or cut short is left out."""
     return dict(Counter(frozenset(entry[0] for entry in entries) for entries in fat_binaries(content)))
 
 
 def fat_binaries(content):
-    # type: (mmap.mmap | bytes) -> Iterator[list[Entry]]
+    # type: (Content) -> Iterator[list[Entry]]
     """Yield the entries of each fat binary that holds any kernel."""
     for position, end in data_spans(content):
         while True:
@@ -63,15 +67,17 @@ def fat_binaries(content):
 
 
 def _read_container(content, start, limit):
-    # type: (mmap.mmap | bytes, int, int) -> tuple[list[Entry], int]
+    # type: (Content, int, int) -> tuple[list[Entry], int]
     """Return the entries of one fat binary, and where to search on."""
     position = start + _CONTAINER.size
-    end = position + _CONTAINER.unpack_from(content, start)[0] if position <= limit else position
+    end = position + _unpacked(_CONTAINER.format, content, start)[0] if position <= limit else position
     if end > limit:
         return [], start + len(_MAGIC)
     found, is_empty = [], False
     while position + _ENTRY.size <= end:
-        kind, header_size, payload_size, minor, major, target, flags = _ENTRY.unpack_from(content, position)
+        kind, header_size, payload_size, minor, major, target, flags = _unpacked(
+            _ENTRY.format, content, position
+        )
         payload = position + header_size
         following = payload + payload_size
         if header_size < _ENTRY.size or following > end:
@@ -90,6 +96,11 @@ def _read_container(content, start, limit):
     return [] if is_empty else found, end
 
 
+def _unpacked(layout, content, start):
+    # type: (str, Content, int) -> tuple[Any, ...]
+    return struct.unpack(layout, content[start : start + struct.calcsize(layout)])
+
+
 def _lacks_kernels(code):
     # type: (bytes) -> bool
     """Tell whether this is what nvcc makes of a source file with no kernel. Compressed code does not show."""
@@ -104,7 +115,7 @@ _IMAGE_SCN_MEM_EXECUTE = 0x20000000
 
 
 def data_spans(content):
-    # type: (mmap.mmap | bytes) -> list[tuple[int, int]]
+    # type: (Content) -> list[tuple[int, int]]
     """Return the offsets of the data sections, in order; or of the whole file, if the headers do not tell.
 
     `.nv_fatbin` alone is not enough: TensorFlow keeps most of its kernels in `.rodata`.
@@ -120,26 +131,26 @@ def data_spans(content):
 
 
 def _elf_spans(content):
-    # type: (mmap.mmap | bytes) -> list[tuple[int, int]]
-    table, entry_size, count = struct.unpack_from("<Q10xHH", content, 0x28)
+    # type: (Content) -> list[tuple[int, int]]
+    table, entry_size, count = _unpacked("<Q10xHH", content, 0x28)
     spans = []
     for index in range(count):
-        kind, flags, start, size = struct.unpack_from("<4xIQ8xQQ", content, table + index * entry_size)
+        kind, flags, start, size = _unpacked("<4xIQ8xQQ", content, table + index * entry_size)
         if kind == _SHT_PROGBITS and flags & _SHF_ALLOC and not flags & _SHF_EXECINSTR:
             spans.append((start, start + size))
     return spans
 
 
 def _pe_spans(content):
-    # type: (mmap.mmap | bytes) -> list[tuple[int, int]]
-    (header,) = struct.unpack_from("<I", content, 0x3C)
-    signature, count, optional_size = struct.unpack_from("<4s2xH12xH", content, header)
+    # type: (Content) -> list[tuple[int, int]]
+    (header,) = _unpacked("<I", content, 0x3C)
+    signature, count, optional_size = _unpacked("<4s2xH12xH", content, header)
     if signature != b"PE\0\0":
         return []
     table = header + 24 + optional_size
     spans = []
     for index in range(count):
-        size, start, flags = struct.unpack_from("<16xII12xI", content, table + index * 40)
+        size, start, flags = _unpacked("<16xII12xI", content, table + index * 40)
         if not flags & _IMAGE_SCN_MEM_EXECUTE:
             spans.append((start, start + size))
     return spans

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from provisioner.binaries.libraries import read_needed
 from provisioner.binaries.reading import modules_in, read_installed
+from provisioner.binaries.slices import Slices
 from provisioner.binaries.standalone import fatbin
 from provisioner.doctor.installed.installation import PythonPackage
 from provisioner.model.errors import BadInput
@@ -34,10 +34,7 @@ def _own(paths: Iterable[str]) -> list[str]:
 
 
 def _touches_gpu(library: Path) -> bool:
-    with (
-        suppress(BadInput, OSError, ValueError),  # it is no library, gone, or empty
-        library.open("rb") as file,
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
-    ):
-        return any(map(_OF_CUDA_OR_TORCH.match, read_needed(library))) or any(fatbin.fat_binaries(content))
+    with suppress(BadInput, OSError), library.open("rb") as file:  # it is no library, or gone
+        needed = read_needed(library)
+        return any(map(_OF_CUDA_OR_TORCH.match, needed)) or any(fatbin.fat_binaries(Slices(file)))
     return False

@@ -50,6 +50,8 @@ T = TypeVar("T")
 
 EVERYTHING = (":all:",)
 _ANNOTATED = re.compile(r"^([\w.-]+)(?:==\S+| @ ).*?(?:# via (.*))?$", re.MULTILINE)
+# jemalloc in uv keeps freed pages for ten seconds by default, which is a third of a large solve's peak.
+_FRUGAL_HEAP = {"_RJEM_MALLOC_CONF": "dirty_decay_ms:0"}
 
 
 @dataclass
@@ -184,7 +186,11 @@ class PypiSolver:
                 command,
                 registries,
                 cwd=folder,
-                variables={**os.environ, "MACOSX_DEPLOYMENT_TARGET": ".".join(map(str, MACOS_VERSION))},
+                variables={
+                    **_FRUGAL_HEAP,
+                    **os.environ,
+                    "MACOSX_DEPLOYMENT_TARGET": ".".join(map(str, MACOS_VERSION)),
+                },
                 on_build=(lambda name: self.announce_sources([name])) if builder else None,
                 config=config | corrections | self.build_tools.settings(builder),
                 through_gateway=gateway is not None,
