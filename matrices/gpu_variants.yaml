@@ -73,7 +73,6 @@ variants:
     rows:
       - {package: pennylane}
       - {package: pennylane-lightning, unless: "[gpu]"}
-  - {package: ctransformers, instead: "ctransformers[cuda]", cuda: "==12.*", platforms: linux-64 win-64, released: 2023-09-10, evidence: *metadata}
   - {package: open3d-cpu, severity: info, instead: open3d, platforms: linux-64, evidence: *metadata}
   - {package: mmcv-lite, severity: info, lacks: has none of mmcv's compiled operations, advice: "`mmcv` has them, and is compiled here", evidence: "documented, open-mmlab/mmcv README.md"}
 

@@ -4,5 +4,3 @@ readings:
     evidence: measured, a wheel on PyPI; that the other releases are alike is inferred
     rows:
       - modules: tilelang
-        parts:
-          - {file: tilelang/lib/libtilelang.so, share: 91, links: libtvm_ffi.so libz3.so.4.15}

@@ -4,5 +4,3 @@ readings:
     evidence: measured, a wheel on PyPI; that the other releases are alike is inferred
     rows:
       - modules: xgrammar
-        parts:
-          - {file: xgrammar/libxgrammar_bindings.so, share: 90, links: libtvm_ffi.so}

@@ -6,7 +6,7 @@ import mmap
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -53,23 +53,13 @@ def _read_elf(file: BinaryIO) -> Linkage:
     tags = list(dynamic.iter_tags()) if dynamic else []
     runpath = [tag.runpath for tag in tags if tag["d_tag"] == "DT_RUNPATH"]
     rpath = [tag.rpath for tag in tags if tag["d_tag"] == "DT_RPATH"]
-    glibc = [name.removeprefix("GLIBC_") for name in _needed_versions(elf) if _GLIBC.fullmatch(name)]
     return Linkage(
         needed=tuple(tag.needed for tag in tags if tag["d_tag"] == "DT_NEEDED"),
         runpath=tuple(dict.fromkeys(filter(None, ":".join(runpath or rpath).split(":")))),
         runpath_first=bool(rpath and not runpath),
-        min_glibc=max(map(Dotted.parse, glibc), default=None),
+        min_glibc=read_glibc(Path(file.name)),
         executable_stack=bool(stack and stack["p_flags"] & _PF_X),
     )
-
-
-def _needed_versions(elf: Any) -> Iterator[str]:
-    """Yield the symbol versions that the file needs, such as GLIBC_2.17."""
-    for section in elf.iter_sections("SHT_GNU_verneed"):
-        for library, versions in section.iter_versions():
-            yield from (version.name for version in versions)
-            if not library["vn_next"]:  # a damaged count would repeat the last entry billions of times
-                break
 
 
 def _read_pe(file: BinaryIO) -> Linkage:
@@ -90,8 +80,12 @@ _TAG = struct.Struct("<qQ")
 _ELF_64 = b"\x7fELF\x02\x01"
 _SHT_DYNAMIC = 6
 _SHT_DYNSYM = 11
+_SHT_VERNEED = 0x6FFFFFFE
+_VER_FLG_WEAK = 2
+_LONGEST_CHAIN = 256  # a damaged file may have no end
 _DT_NEEDED = 1
 _STB_GLOBAL = 1
+_UNREADABLE = (OSError, ValueError, IndexError, OverflowError, struct.error)
 
 
 @dataclass(frozen=True)
@@ -116,21 +110,15 @@ class Symbols:
 
 def read_symbols(path: Path, mentioning: bytes = b"") -> Symbols:
     """Read a library's symbols, unless none of its names holds `mentioning`, which is quick to rule out."""
-    try:
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            return _symbols(content, mentioning) if content[:6] == _ELF_64 else Symbols()
-    except (OSError, ValueError, IndexError, OverflowError, struct.error):
-        return Symbols()
+    with suppress(*_UNREADABLE), _mapped(path) as content:
+        return _symbols(content, mentioning)
+    return Symbols()
 
 
 def read_needed(path: Path) -> tuple[str, ...]:
     """Return the libraries that a file links, many times faster than `read_linkage` for 64-bit ELF."""
-    with (
-        suppress(OSError, ValueError, IndexError, OverflowError, struct.error),
-        path.open("rb") as file,
-        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
-    ):
-        sections = _sections(content) if content[:6] == _ELF_64 else []
+    with suppress(*_UNREADABLE), _mapped(path) as content:
+        sections = _sections(content)
         for kind, offset, size, link in sections:
             if kind == _SHT_DYNAMIC:
                 tags = _TAG.iter_unpack(content[offset : offset + size])
@@ -139,7 +127,44 @@ def read_needed(path: Path) -> tuple[str, ...]:
     return read_linkage(path).needed
 
 
+def read_glibc(path: Path) -> Dotted | None:
+    """Return the glibc that a 64-bit ELF library needs."""
+    with suppress(*_UNREADABLE), _mapped(path) as content:
+        glibcs = filter(_GLIBC.fullmatch, _needed_versions(content))
+        return max((Dotted.parse(name.removeprefix("GLIBC_")) for name in glibcs), default=None)
+    return None
+
+
+def _needed_versions(content: mmap.mmap) -> Iterator[str]:
+    """Yield the symbol versions that the file needs, such as GLIBC_2.17."""
+    sections = _sections(content)
+    for _, offset, _, link in (section for section in sections if section[0] == _SHT_VERNEED):
+        for library in _chained(content, offset):
+            for version in _chained(content, library + struct.unpack_from("<8xI", content, library)[0]):
+                flags, name = struct.unpack_from("<4xH2xI", content, version)
+                start = sections[link][1] + name
+                if not flags & _VER_FLG_WEAK:
+                    yield content[start : content.find(b"\0", start)].decode()
+
+
+def _chained(content: mmap.mmap, offset: int) -> Iterator[int]:
+    """Yield the offsets of a list whose entries each end in the distance to the next."""
+    for _ in range(_LONGEST_CHAIN):
+        yield offset
+        if not (distance := struct.unpack_from("<12xI", content, offset)[0]):
+            return
+        offset += distance
+
+
+@contextmanager
+def _mapped(path: Path) -> Iterator[mmap.mmap]:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        yield content
+
+
 def _sections(content: mmap.mmap) -> list[tuple[int, ...]]:
+    if content[:6] != _ELF_64:
+        return []
     start, count = struct.unpack_from("<Q12xH", content, 0x28)
     return list(_SECTION.iter_unpack(content[start : start + count * _SECTION.size]))
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from provisioner.binaries.kernels import Kernels
-from provisioner.binaries.libraries import read_needed, read_symbols
+from provisioner.binaries.libraries import read_glibc, read_needed, read_symbols
 from provisioner.binaries.slices import Slices
 from provisioner.binaries.standalone import fatbin
 from provisioner.model.errors import BadInput
@@ -45,16 +45,20 @@ def is_native(path: str) -> bool:
 def read_package(sizes: Mapping[str, int], open_file: Opener) -> Reading:
     """Read a package. `sizes` has all its files, by their paths; `open_file` puts one of them on disk."""
     libraries = {}
-    native = list(filter(is_native, sizes))
+    # A wheel cannot hold links, so libfoo.so, libfoo.so.1 and libfoo.so.1.2 are often the same file.
+    by_length = sorted(filter(is_native, sizes), key=len)
+    native = sorted({(path.partition(".so")[0], sizes[path]): path for path in by_length}.values())
     nvidias = {path for path in native if _NVIDIAS.match(PurePosixPath(path).name)}
     copies = nvidias if nvidias != {*native} else ()
     for path in native:
         with open_file(path) as file:
             if library := _read_library(path, file, sizes[path], is_copy=path in copies):
                 libraries[path] = library
-    total = max(1, sum(size for path, size in sizes.items() if path.endswith(".py") or is_native(path)))
+    total = max(1, sum(sizes[path] for path in (*native, *(path for path in sizes if path.endswith(".py")))))
     parts = (_part(group, libraries.values(), total) for group in _loaded_together(libraries))
-    return Reading(parts=tuple(parts), modules=modules_in(sizes), libraries=libraries_in(sizes))
+    return Reading(
+        parts=tuple(dict.fromkeys(parts)), modules=modules_in(sizes), libraries=libraries_in(sizes)
+    )
 
 
 def read_installed(root: Path, paths: Iterable[str]) -> Reading:
@@ -62,7 +66,7 @@ def read_installed(root: Path, paths: Iterable[str]) -> Reading:
     present = (path for path in paths if (root / path).is_file() and not path.endswith(".pyc"))
     links = {path: (root / path).is_symlink() for path in present}
     sizes = {path: 0 if is_link else (root / path).stat().st_size for path, is_link in links.items()}
-    return read_package(sizes, lambda path: nullcontext(root / path))
+    return read_package(sizes, lambda path: nullcontext(root / path)).beyond_glibc(None)
 
 
 def modules_in(paths: Collection[str]) -> tuple[str, ...]:
@@ -107,6 +111,7 @@ class _Library:
     takes: frozenset[str]  # of torch's symbols
     defines: frozenset[str]
     makes_ptx: bool
+    glibc: Dotted | None
 
     @property
     def name(self) -> str:
@@ -114,10 +119,10 @@ class _Library:
 
     @property
     def names(self) -> list[str]:
-        """Return what others may link it as: libfoo.so.2.0.1 is libfoo.so.2 too."""
+        """Return what others may link it as: libfoo.so.2.0.1 is libfoo.so.2 and libfoo.so too."""
         stem, so, version = self.name.partition(".so.")
         steps = version.split(".")
-        return [stem + so + ".".join(steps[:count]) for count in range(len(steps), 0, -1)]
+        return [(stem + so + ".".join(steps[:count])).rstrip(".") for count in range(len(steps), -1, -1)]
 
 
 def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Library | None:
@@ -127,28 +132,50 @@ def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Librar
         with file.open("rb") as source:
             content = Slices(source)
             code = [] if is_copy else list(fatbin.fat_binaries(content))
-            spans = fatbin.data_spans(content)
-            opened = {name.decode() for span in spans for _, name in content.matches(_OPENED, *span)}
+            data = fatbin.data_sections(content)
+            opened = {
+                name.decode() for start, end, _ in data for _, name in content.matches(_OPENED, start, end)
+            }
         uses_torch = any(name.startswith(("libtorch", "libc10")) for name in needed)
         takes = torch_symbols_of(file, defined=False)
         defines = torch_symbols_of(file, defined=True) if takes or uses_torch else set()
         of_nvrtc = read_symbols(file, b"nvrtcGetPTX").required((b"nvrtcGet",))
         makes_ptx = b"nvrtcGetPTX" in of_nvrtc and b"nvrtcGetCUBIN" not in of_nvrtc
         return _Library(
-            path, size, needed, frozenset(opened), code, frozenset(takes), frozenset(defines), makes_ptx
+            path,
+            size,
+            needed,
+            frozenset(opened),
+            code,
+            frozenset(takes),
+            frozenset(defines),
+            makes_ptx,
+            read_glibc(file),
         )
     return None
 
 
 def _loaded_together(libraries: Mapping[str, _Library]) -> Iterator[list[_Library]]:
     """Yield each library that no other links, followed by those of the package that it pulls in."""
-    by_name = {name.lower(): library for library in libraries.values() for name in library.names}
-    by_name |= {library.name.lower(): library for library in libraries.values()}
+    by_name: dict[str, list[_Library]] = {}
+    for library in libraries.values():
+        for name in library.names:
+            by_name.setdefault(name.lower(), []).append(library)
+
+    def nearest(name: str, to: _Library) -> _Library | None:
+        """A package may have a folder for each CUDA, with the same names in each."""
+        folders = {*PurePosixPath(to.path).parents}
+        return max(
+            by_name.get(name.lower(), ()),
+            key=lambda each: (len(folders.intersection(PurePosixPath(each.path).parents)), each.name == name),
+            default=None,
+        )
+
     linked = {name.lower() for library in libraries.values() for name in library.needed}
     for root in (each for each in libraries.values() if linked.isdisjoint(map(str.lower, each.names))):
         group = [root]
         for member in group:
-            own = (by_name.get(name.lower()) for name in member.needed)
+            own = (nearest(name, member) for name in member.needed)
             group += [library for library in dict.fromkeys(own) if library and library not in group]
         yield group
 
@@ -176,6 +203,7 @@ def _part(group: list[_Library], package: Collection[_Library], total: int) -> P
         ptx_isa=_newest(isas),
         few_kernels=0 < sum(map(_size, code)) < _FEW_KERNELS * sum(library.size for library in group),
         makes_ptx=any(library.makes_ptx for library in group),
+        glibc=max(filter(None, (library.glibc for library in group)), default=None),
         links=tuple(sorted(links)),
         opens=tuple(sorted(opens - links)),
         torch=tuple(sorted(takes.difference(*(library.defines for library in package)))),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from packaging.version import Version
 from provisioner.lock.platforms import system_of
 from provisioner.matrix import cells
 from provisioner.matrix.loader import Matrix
-from provisioner.matrix.tables.libraries import cuda_of, kind_of, providers_of
+from provisioner.matrix.tables.libraries import cuda_of, desktop_library, kind_of, providers_of
 from provisioner.matrix.tables.readings import PLAIN, plain_packages, readings_table
 from provisioner.matrix.tables.symbols import minors_defining, minors_read
 from provisioner.model.index import PYPI
@@ -108,10 +108,18 @@ def _telling(reading: Reading, matrix: Matrix, platform: str) -> Reading:
         )
         for part in reading.parts
     )
-    kept = tuple(part for part in parts if part.has_kernels or part.links or part.torch)
+    kept = tuple(part for part in parts if part.has_kernels or part.links or part.torch or part.glibc)
     if not _varies(replace(reading, parts=kept), matrix):
-        kept = tuple(part for part in kept if part.share >= 10)
+        # This stands for every release, so what one takes from its own dependencies is left out.
+        known = (
+            replace(part, glibc=None, links=_known(part.links, matrix)) for part in kept if part.share >= 10
+        )
+        kept = tuple(part for part in known if part.links)
     return replace(reading, parts=kept, libraries=())
+
+
+def _known(libraries: Iterable[str], matrix: Matrix) -> tuple[str, ...]:
+    return tuple(name for name in libraries if providers_of(matrix, name) or desktop_library(matrix, name))
 
 
 def _deciding(symbols: Collection[str], matrix: Matrix) -> tuple[str, ...]:

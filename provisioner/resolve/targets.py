@@ -54,6 +54,11 @@ class Targets:
         return tuple(sorted({gpu.capability for gpu in self.gpus}))
 
     @property
+    def likely_glibc(self) -> Dotted | None:
+        """Return the newest glibc that a package may ask for."""
+        return self.glibc if self.newest_glibc or not self.glibc else RECENT_GLIBC
+
+    @property
     def ceiling(self) -> Dotted | None:
         return min((gpu.ceiling for gpu in self.gpus if gpu.ceiling), default=None)
 

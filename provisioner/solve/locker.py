@@ -166,7 +166,7 @@ class Locker:
             builds=best.builds,
             capabilities=plan.capabilities,
             min_driver=plan.min_driver,
-            min_glibc=glibc_needed(packages),
+            min_glibc=max(filter(None, (glibc_needed(packages), passed.verdict.min_glibc)), default=None),
             as_of=request.as_of,
             extensions=tuple(sorted(names)),
             prebuilt={binary.name: source for source, binary in chosen.values()},

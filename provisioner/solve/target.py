@@ -110,8 +110,12 @@ def _glibc_of(package: LockedPackage) -> Dotted | None:
     if package.manager == "conda":
         floor = re.search(r">=([0-9]+\.[0-9]+)", package.dependencies.get("__glibc", ""))
         return Dotted.parse(floor[1]) if floor else None
-    minors = [int(minor) for minor in re.findall(r"manylinux_2_([0-9]+)_", package.filename)]
-    minors += [minor for minor, name in _OLD_MANYLINUX.items() if f"{name}_" in package.filename]
+    return glibc_of_wheel(package.filename)
+
+
+def glibc_of_wheel(filename: str) -> Dotted | None:
+    minors = [int(minor) for minor in re.findall(r"manylinux_2_([0-9]+)_", filename)]
+    minors += [minor for minor, name in _OLD_MANYLINUX.items() if f"{name}_" in filename]
     return Dotted.parse(f"2.{min(minors)}") if minors else None
 
 

@@ -624,3 +624,105 @@ def test_a_dependency_gets_the_libraries_that_its_binaries_do_not_show(publish, 
     registries.wheel("generate", "1.0", "onnxruntime-gpu")
     assert warnings_of(init("generate")) == []
     assert "nvidia-cudnn-cu12" in workspace.pins
+
+
+@pytest.mark.parametrize(
+    ("objects", "expect", "code"),
+    [
+        (["sm_80 sm_90 ptx_90"] * 2, 0, "ptx-only"),
+        (["sm_80 sm_90", "sm_80 sm_90 sm_120 ptx_120"], 3, "arch-too-new"),
+        (["sm_70 sm_80 sm_90 ptx_90"], 3, "arch-too-new"),  # NVIDIA's runtime beside ordinary kernels
+    ],
+)
+def test_separately_compiled_code_needs_ptx_in_every_object(publish, init, objects, expect, code):
+    publish("linked", "1.0", kernels="sm_80 sm_90", objects=objects, links=CUDART_12)
+    assert found(init("linked", gpu="RTX 5090", expect=expect), code)
+
+
+@pytest.mark.parametrize(("gpu", "driver"), [("A100", "550.54.15"), ("V100", "580.95.05")])
+def test_a_folder_for_each_cuda_may_hold_the_same_names(registries, publish, init, workspace, gpu, driver):
+    files = {"both/__init__.py": ""}
+    for folder, runtime in (("cu12", CUDART_12), ("cu13", CUDART_13)):
+        files[f"both/{folder}/_C.so"] = library(links="libcore.so", size=10)
+        files[f"both/{folder}/lib/libcore.so"] = library(links=runtime)
+    registries.wheel("both", "1.0", tag=LINUX, files=files)
+
+    assert warnings_of(init("both", gpu=gpu, driver=driver)) == []
+    assert workspace.pins == {"both": "1.0", "nvidia-cuda-runtime-cu12": "12.9.0"}
+
+
+def test_a_wheel_that_needs_a_newer_glibc_than_its_name_says(publish, init, workspace):
+    publish("renamed", "1.0", glibc="2.31")
+    publish("renamed", "2.0", glibc="2.38")
+
+    refusal = found(init("renamed==2.0", "--glibc", "2.35", expect=3), "glibc-too-old")
+    init("renamed", "--glibc", "2.35")
+
+    assert "needs glibc 2.38" in refusal["message"]
+    assert workspace.pins == {"renamed": "1.0"}
+    assert str(workspace.lock().min_glibc) == "2.31"
+
+
+def test_a_release_that_the_targets_glibc_keeps_out_is_named(registries, publish, init):
+    publish("fresh", "1.0")
+    registries.wheel("fresh", "2.0", tag="py3-none-manylinux_2_39_x86_64")
+    assert "glibc 2.39" in found(init("fresh", "--glibc", "2.35"), "package-held-back")["message"]
+
+
+def test_a_search_for_an_optional_part_leaves_budget_for_what_is_needed(
+    publish, init, workspace, monkeypatch
+):
+    monkeypatch.setattr("provisioner.solve.search.trace._BUDGET", 5)
+    for version in ("1.0", "2.0", "3.0"):
+        publish("decoder", version, kernels="sm_90", isa=(9, 0))
+    publish("needy", "1.0", kernels="sm_90", links=CUDART_12)
+
+    init("decoder", "needy")
+
+    assert "nvidia-cuda-runtime-cu12" in workspace.pins
+
+
+def test_what_a_later_release_was_given_goes_with_it(publish, init, registries, workspace):
+    publish_torch(registries, "2.9.1", "2.10.0")
+    publish("ext", "1.0", "torch", kernels="sm_90", links=TORCH, takes=[FROM_2_10])
+    publish("ext", "2.0", "torch", kernels="sm_90", isa=(9, 0), links=TORCH, takes=[UP_TO_2_9])
+
+    init("torch", "ext")
+
+    assert (workspace.pins["ext"], workspace.pins["torch"]) == ("1.0", "2.10.0")
+
+
+def test_a_step_back_to_a_release_without_gpu_code_is_a_warning(publish, init, workspace):
+    publish("nearest", "1.0")
+    publish("nearest", "2.0", kernels="sm_90", links=CUDART_13)
+    assert "unlike 2.0" in found(init("nearest"), "cpu-build")["message"]
+
+
+def test_a_release_far_smaller_than_one_that_the_solver_left_is_a_warning(publish, init, registries):
+    registries.wheel("other", "1.0")
+    publish("engine", "1.0")
+    publish("engine", "2.0", "other>=2", more={"engine/kernels.bin": os.urandom(11 * 10**6)})
+    assert "size of 2.0" in found(init("engine"), "cpu-build")["message"]
+
+
+def test_the_only_kernels_are_named_even_in_a_lesser_part(publish, init):
+    publish("filters", "1.0", size=1_000_000, more={"filters/gpu.so": library(kernels="sm_90")})
+    assert "gpu.so will not work" in found(init("filters", gpu="T4"), "arch-dropped")["message"]
+
+
+def test_copies_and_siblings_of_a_library_get_one_warning(publish, init):
+    ptx = library(kernels="sm_70 ptx_70")
+    more = {f"old/{name}": ptx for name in ("libold.so", "libold.so.1", "libold.so.1.2")}
+    publish("old", "1.0", more=more, kernels="sm_70 ptx_70")
+    assert "_C.so and libold.so.1.2 have only PTX" in found(init("old"), "ptx-only")["message"]
+
+
+def test_code_that_runs_as_ptx_raises_the_locks_driver(publish, init, workspace):
+    publish("old", "1.0", kernels="sm_70 ptx_70", isa=(8, 4))
+    init("old")
+    assert workspace.lock().min_driver.major == 550
+
+
+def test_ffmpeg_that_only_a_plugin_needs_is_named(publish, init):
+    publish("media", "1.0", size=200_000, more={"media/decode.so": library(links="libavcodec.so.58")})
+    assert "ffmpeg 4.*" in found(init("media"), "system-library-needed")["hint"]

@@ -36,24 +36,33 @@ def elf(*sections):
     return b"\x7fELF\x02\x01\x01".ljust(16, b"\0") + struct.pack("<HHIQQQIHHHHHH", *fields) + body + table
 
 
-def library(kernels="", links="", opens="", takes=(), isa=(8, 0), size=20_000):
-    """An ELF library with kernels, needed libraries, the names of further ones, and undefined symbols."""
+def library(kernels="", links="", opens="", takes=(), isa=(8, 0), size=20_000, objects=(), glibc=None):
+    """An ELF library with kernels, needed libraries, the names of further ones, and undefined symbols.
+
+    `objects` has the targets of each file that was compiled separately, and then linked into `kernels`.
+    """
     names, offsets = b"\0", {}
-    for name in (*links.split(), *takes):
+    for name in (*links.split(), *takes, "__nv_relfatbin", f"GLIBC_{glibc}"):
         offsets[name], names = len(names), names + name.encode() + b"\0"
     symbols = bytes(24) + b"".join(struct.pack("<IBxH16x", offsets[name], 0x12, 0) for name in takes)
     dynamic = b"".join(struct.pack("<QQ", 1, offsets[name]) for name in links.split()) + bytes(16)
     data = fat_binary(kernels, bytes(100), isa) * 10 * bool(kernels) + "\0".join(opens.split()).encode()
+    relocatable = b"".join(fat_binary(targets, bytes(1000), isa) for targets in objects)
+    versions = struct.pack("<HHIII", 1, 1, 0, 16, 0) + struct.pack(
+        "<IHHII", 0, 0, 2, offsets[f"GLIBC_{glibc}"], 0
+    )
     sections = (
-        (3, names, 0, 0),
-        (11, symbols, 1, 24),
-        (6, dynamic, 1, 16),
-        (1, data.ljust(size, b"\0"), 0, 0),
+        (0, 3, names, 0, 0),
+        (0, 11, symbols, 1, 24),
+        (0, 6, dynamic, 1, 16),
+        (0, 1, data.ljust(size, b"\0"), 0, 0),
+        (offsets["__nv_relfatbin"], 1, relocatable, 0, 0),
+        (0, 0x6FFFFFFE, versions, 1, 0),
     )
     body, table, start = b"", bytes(64), 64 + 56
-    for kind, content, link, entry in sections:
+    for name, kind, content, link, entry in sections:
         table += struct.pack(
-            "<IIQQQQIIQQ", 0, kind, DATA, 0, start + len(body), len(content), link, 0, 1, entry
+            "<IIQQQQIIQQ", name, kind, DATA, 0, start + len(body), len(content), link, 0, 1, entry
         )
         body += content
     segment = struct.pack(

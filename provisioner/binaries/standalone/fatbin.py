@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     Code = tuple[str, int, int, str]
     # A piece of code; the version of its format, which for PTX is the ISA; and its size.
     Entry = tuple[Code, tuple[int, int], int]
+    # Where a section starts and ends, and how its name begins.
+    Section = tuple[int, int, bytes]
     # How many fat binaries hold each combination of code.
     Census = dict[frozenset[Code], int]
 
@@ -31,7 +33,8 @@ _FAMILY_ONLY = 0x200000
 # LZ4 leaves the first lines of PTX as they are, since nothing before them repeats.
 _PTX_TARGET = re.compile(b"\\.target sm_[0-9]+([af])")
 _PTX_HEAD = 512
-_LARGEST_EMPTY = 4096
+_LARGEST_EMPTY = 2**15
+_RELOCATABLE = b"__nv_rel"  # how the section of separately compiled objects begins; PE keeps 8 letters
 
 
 def census_of_files(paths):
@@ -55,8 +58,28 @@ def census_of(content):
 
 def fat_binaries(content):
     # type: (Content) -> Iterator[list[Entry]]
-    """Yield the entries of each fat binary that holds any kernel."""
-    for position, end in data_spans(content):
+    """Yield the entries of each fat binary that holds any kernel.
+
+    Separately compiled objects only run as the image that they were linked into. For another GPU the driver
+    links them again, if every one has PTX (nvcc's manual, "JIT Linking Support").
+    """
+    sections = data_sections(content)
+    objects = list(_held_in(content, [each for each in sections if each[2] == _RELOCATABLE]))
+    builds = {_machine_code(entries) for entries in objects}
+    ptx = [[each for each in entries if each[0][0] == "ptx"] for entries in objects]
+    linkable = [max(map(min, ptx))] if ptx and all(ptx) else []
+    for entries in _held_in(content, [each for each in sections if each[2] != _RELOCATABLE]):
+        yield entries + linkable if frozenset(each[0] for each in entries) in builds else entries
+
+
+def _machine_code(entries):
+    # type: (list[Entry]) -> frozenset[Code]
+    return frozenset(code for code, _, _ in entries if code[0] == "sass")
+
+
+def _held_in(content, sections):
+    # type: (Content, list[Section]) -> Iterator[list[Entry]]
+    for position, end, _ in sections:
         while True:
             position = content.find(_MAGIC, position, end)
             if position < 0:
@@ -114,55 +137,56 @@ _SHF_EXECINSTR = 0x4
 _IMAGE_SCN_MEM_EXECUTE = 0x20000000
 
 
-def data_spans(content):
-    # type: (Content) -> list[tuple[int, int]]
-    """Return the offsets of the data sections, in order; or of the whole file, if the headers do not tell.
+def data_sections(content):
+    # type: (Content) -> list[Section]
+    """Return the data sections, in order; or the whole file as one, if the headers do not tell.
 
     `.nv_fatbin` alone is not enough: TensorFlow keeps most of its kernels in `.rodata`.
     """
     try:
         if content[:6] == _ELF_64_LITTLE_ENDIAN:
-            spans = _elf_spans(content)
+            sections = _elf_sections(content)
         else:
-            spans = _pe_spans(content) if content[:2] == b"MZ" else []
+            sections = _pe_sections(content) if content[:2] == b"MZ" else []
     except (struct.error, OverflowError):
-        spans = []
-    return _disjoint(spans, len(content)) or [(0, len(content))]
+        sections = []
+    return _disjoint(sections, len(content)) or [(0, len(content), b"")]
 
 
-def _elf_spans(content):
-    # type: (Content) -> list[tuple[int, int]]
-    table, entry_size, count = _unpacked("<Q10xHH", content, 0x28)
-    spans = []
+def _elf_sections(content):
+    # type: (Content) -> list[Section]
+    table, entry_size, count, of_names = _unpacked("<Q10xHHH", content, 0x28)
+    (names,) = _unpacked("<24xQ", content, table + of_names * entry_size)
+    sections = []
     for index in range(count):
-        kind, flags, start, size = _unpacked("<4xIQ8xQQ", content, table + index * entry_size)
+        name, kind, flags, start, size = _unpacked("<IIQ8xQQ", content, table + index * entry_size)
         if kind == _SHT_PROGBITS and flags & _SHF_ALLOC and not flags & _SHF_EXECINSTR:
-            spans.append((start, start + size))
-    return spans
+            sections.append((start, start + size, content[names + name : names + name + len(_RELOCATABLE)]))
+    return sections
 
 
-def _pe_spans(content):
-    # type: (Content) -> list[tuple[int, int]]
+def _pe_sections(content):
+    # type: (Content) -> list[Section]
     (header,) = _unpacked("<I", content, 0x3C)
     signature, count, optional_size = _unpacked("<4s2xH12xH", content, header)
     if signature != b"PE\0\0":
         return []
     table = header + 24 + optional_size
-    spans = []
+    sections = []
     for index in range(count):
-        size, start, flags = _unpacked("<16xII12xI", content, table + index * 40)
+        name, size, start, flags = _unpacked("<8s8xII12xI", content, table + index * 40)
         if not flags & _IMAGE_SCN_MEM_EXECUTE:
-            spans.append((start, start + size))
-    return spans
+            sections.append((start, start + size, name))
+    return sections
 
 
-def _disjoint(spans, file_size):
-    # type: (list[tuple[int, int]], int) -> list[tuple[int, int]]
+def _disjoint(sections, file_size):
+    # type: (list[Section], int) -> list[Section]
     kept = []
     reached = 0
-    for start, end in sorted(spans):
+    for start, end, name in sorted(sections):
         start, end = max(start, reached), min(end, file_size)
         if start < end:
-            kept.append((start, end))
+            kept.append((start, end, name))
             reached = end
     return kept

@@ -7,25 +7,36 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from provisioner.matrix.loader import Matrix
+from provisioner.model.conda_spec import conda_name
 from provisioner.model.findings import Finding
 from provisioner.model.lock import LockedPackage
 from provisioner.model.plan import Plan
 from provisioner.model.reading import Reading
-from provisioner.model.request import Request
+from provisioner.model.request import Request, Spec
 from provisioner.model.wording import listed, named
 from provisioner.resolve.rules.binaries.judge import breaches_beside
 from provisioner.resolve.rules.binaries.package import Breach
 from provisioner.resolve.targets import Targets
 from provisioner.solve.search.plans import Answer
 
+Kind = Literal["added", "torch", "older"]
+
 
 @dataclass(frozen=True)
 class Step:
     """A Step is one remedy that was taken for a breach."""
 
-    kind: Literal["added", "torch", "older"]
+    kind: Kind
     package: LockedPackage
     breach: Breach
+    reading: Reading
+
+    @property
+    def added(self) -> tuple[str, ...]:
+        """Return the names of the packages that it brings in."""
+        breach = self.breach
+        names = (*(Spec.parse(line).name for line in breach.wheels), *map(conda_name, breach.conda))
+        return () if self.kind != "added" else (breach.framework,) if breach.framework else names
 
     def note(self, answer: Answer) -> Finding:
         name, breach = self.package.name, self.breach
@@ -44,29 +55,54 @@ class Step:
 @dataclass(frozen=True)
 class Course:
     request: Request
-    wheels: tuple[str, ...] = ()
-    conda: tuple[str, ...] = ()
     constraints: tuple[str, ...] = ()
     conda_constraints: tuple[str, ...] = ()
-    tied: tuple[tuple[str, Reading], ...] = ()  # the packages that torch has to suit
-    needs: tuple[tuple[str, str], ...] = ()  # a package, and one that was added for it
-    settled: frozenset[tuple[str, str]] = (
-        frozenset()
-    )  # a package, and a breach that nothing more is tried for
+    settled: frozenset[tuple[str, str]] = frozenset()  # a package, and a breach that it is left with
     steps: tuple[Step, ...] = ()
 
+    def after(self, step: Step) -> Course:
+        """Take a step. One back drops what the later release was given, save a framework."""
+        kept = (
+            each
+            for each in self.steps
+            if step.kind != "older"
+            or each.package.name != step.package.name
+            or each.kind == "older"
+            or each.breach.framework
+        )
+        return replace(self, steps=(*kept, step))
+
+    @property
+    def wheels(self) -> tuple[str, ...]:
+        return tuple(line for step in self.steps if step.added for line in step.breach.wheels)
+
+    @property
+    def conda(self) -> tuple[str, ...]:
+        return tuple(spec for step in self.steps if step.added for spec in step.breach.conda)
+
+    @property
+    def needs(self) -> tuple[tuple[str, str], ...]:
+        """Return each package that was given another, with that one."""
+        return tuple((step.package.name, name) for step in self.steps for name in step.added)
+
+    @property
+    def tied(self) -> dict[LockedPackage, Reading]:
+        """Return the packages that torch has to suit."""
+        return {step.package: step.reading for step in self.steps if step.kind == "torch"}
+
     def amended(self, plans: Iterable[Plan], targets: Targets, matrix: Matrix) -> Iterator[Plan]:
+        pins = [f"{each.name}=={each.version}" for each in self.tied if not each.asked_url]
         for plan in plans:
             found = (
                 each
-                for name, reading in self.tied
-                for each in breaches_beside(name, reading, plan.chosen, targets, matrix)
+                for package, reading in self.tied.items()
+                for each in breaches_beside(package.name, reading, plan.chosen, targets, matrix)
             )
             if not any(breach.steers and breach.rule == "torch" for breach in found):
                 yield replace(
                     plan,
                     pypi=(*plan.pypi, *self.wheels),
-                    pypi_constraints=(*plan.pypi_constraints, *self.constraints),
+                    pypi_constraints=(*plan.pypi_constraints, *self.constraints, *pins),
                     conda=(*plan.conda, *self.conda),
                     conda_constraints=(*plan.conda_constraints, *self.conda_constraints),
                 )

@@ -10,9 +10,8 @@ from provisioner.model.errors import NoCompatibleStack
 from provisioner.model.request import Request, Spec
 from provisioner.model.versions import Dotted
 from provisioner.registry.index import PackageIndex
-from provisioner.resolve.targets import RECENT_GLIBC, Targets
-from provisioner.solve.file_details import package_of_file
-from provisioner.solve.target import Target, glibc_needed
+from provisioner.resolve.targets import Targets
+from provisioner.solve.target import Target, glibc_of_wheel
 
 
 def refusals_for_glibc(
@@ -20,15 +19,15 @@ def refusals_for_glibc(
 ) -> Iterator[NoCompatibleStack]:
     target = Target(Dotted.parse("3"), targets.platform, None)
     limits = [*request.packages, *request.constraints, *map(Spec.parse, bounds)]
-    has = targets.glibc if targets.newest_glibc else RECENT_GLIBC
+    has = targets.likely_glibc
     for spec in request.packages:
         if spec.requirement.url or spec.requirement.marker:
             continue
         wanted = SpecifierSet(",".join(str(each.versions) for each in limits if each.name == spec.name))
         floors = [
-            glibc_needed([package_of_file(spec.name, file, index.registries)]) or Dotted.parse("0")
+            glibc_of_wheel(file.filename) or Dotted.parse("0")
             for file in index.matching(spec.name, wanted, request.as_of)
-            if not file.is_wheel or target.suits_another_python(file.filename)
+            if (target.suits_another_python(file.filename) if file.is_wheel else request.wheels != "only")
         ]
         if has and floors and has < (needed := min(floors)):
             known = f"the target has {has}" if targets.newest_glibc else "the target's is not known"

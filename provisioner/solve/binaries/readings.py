@@ -16,15 +16,18 @@ from provisioner.binaries.reading import is_native, libraries_in, read_installed
 from provisioner.lock.copies import kept_copy, place_of_copy
 from provisioner.lock.links import link_to
 from provisioner.matrix.loader import Matrix
-from provisioner.matrix.tables.readings import known_reading
+from provisioner.matrix.tables.readings import known_reading, readings_of
 from provisioner.model.index import PYPI
 from provisioner.model.lock import LockedPackage
 from provisioner.model.reading import Reading
 from provisioner.model.request import Spec
+from provisioner.model.specifiers import is_exact
+from provisioner.model.versions import Dotted
 from provisioner.progress import Progress
 from provisioner.registry.faults import NoRanges
 from provisioner.registry.index import PackageIndex
 from provisioner.registry.wheel_files import Wheel, local_wheel
+from provisioner.solve.target import glibc_of_wheel
 from provisioner.storage.atomic import write_atomically
 from provisioner.storage.locations import cache_folder
 
@@ -33,10 +36,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = 2  # of the kept readings; raise it when the reader learns something new
+_FORMAT = 3  # of the kept readings; raise it when the reader learns something new
 _LISTING_PART = 2**18  # bytes to a range request
 # Libraries larger than this together are most of their wheel, which is then kept for `sync`.
 _MOST_RANGED = 32 * 10**6
+_OLDEST_GLIBC = Dotted.parse("2.17")  # for a wheel whose name states none
 
 
 @dataclass
@@ -107,7 +111,8 @@ class Readings:
             members = wheel.members()
             sizes = {path: member.file_size for path, member in members.items()}
             reading = read_package(sizes, lambda path: wheel.extracted(members[path]))
-            if not reading.takes_torch or package.asked_url or _caps_torch(wheel.requires_dist()):
+            reading = reading.beyond_glibc(glibc_of_wheel(package.filename) or _OLDEST_GLIBC)
+            if not reading.takes_torch or package.asked_url or self._names_its_torch(wheel.requires_dist()):
                 return reading
         listed = (file for file in self.index.files(package.name) if file.filename == package.filename)
         return replace(reading, uploaded=next((file.uploaded for file in listed), None))
@@ -160,12 +165,13 @@ class Readings:
         # conda's metadata answers for its libraries and its files.
         return Reading(parts=tuple(replace(part, opens=(), torch=()) for part in reading.parts))
 
-
-def _caps_torch(requirements: Iterable[str]) -> bool:
-    """Tell whether a wheel's own metadata says which torch it is for."""
-    for line in requirements:
-        with suppress(ValueError):
-            spec = Spec.parse(line)
-            if spec.name == "torch" and not spec.versions.contains("9999"):
-                return True
-    return False
+    def _names_its_torch(self, requirements: Iterable[str]) -> bool:
+        """Tell whether a wheel's metadata caps torch, or a package such as vllm that is tied to one torch."""
+        for line in requirements:
+            with suppress(ValueError):
+                spec = Spec.parse(line)
+                known = readings_of(self.matrix, spec.name, self.platform).values()
+                is_tied = is_exact(spec.versions) and any(each.takes_torch for each in known)
+                if is_tied or (spec.name == "torch" and not spec.versions.contains("9999")):
+                    return True
+        return False

@@ -10,7 +10,6 @@ from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from provisioner.matrix.tables.readings import readings_of
-from provisioner.model.conda_spec import conda_name
 from provisioner.model.lock import LockedPackage
 from provisioner.model.markers import extras_named
 from provisioner.model.request import Spec
@@ -18,15 +17,16 @@ from provisioner.model.specifiers import is_exact
 from provisioner.model.versions import Dotted
 from provisioner.resolve.names import Dependency
 from provisioner.resolve.rules.binaries.package import Breach
-from provisioner.solve.binaries.course import Course, Step
+from provisioner.solve.binaries.course import Course, Kind, Step
 from provisioner.solve.binaries.verdict import Verdict
 from provisioner.solve.search.trace import Trace
 from provisioner.solve.target import Target
 
 # A step back to a release that nobody has read costs this much of the budget, whether or not it is cached.
 _COST_OF_A_READING = 4
-_BYTES_TO_A_SOLVE = 20 * 10**6
+_BYTES_TO_A_SOLVE = 50 * 10**6
 _LARGE = 50 * 10**6
+_MOST_BY_PATCH = 6  # steps back, after which a package goes by minors
 
 
 @dataclass(frozen=True)
@@ -46,29 +46,21 @@ class Remedies:
             yield from remedy()
         yield from self._kept_out()
 
-    def _after(self, step: Step) -> Course:
-        return replace(self.course, steps=(*self.course.steps, step))
+    def _after(self, kind: Kind, breach: Breach | None = None) -> Course:
+        reading = self.verdict.readings[self.package]
+        return self.course.after(Step(kind, self.package, breach or self.breach, reading))
 
     def _framework(self) -> Iterator[Course]:
         name, framework, request = self.package.name, self.breach.framework, self.course.request
         if framework and not any(spec.name == framework for spec in request.packages):
             wanted = Dependency.parse(framework, f"a dependency of {name}")
             yield replace(
-                self._after(Step("added", self.package, self.breach)),
-                request=replace(request, packages=(*request.packages, wanted)),
-                needs=(*self.course.needs, (name, framework)),
+                self._after("added"), request=replace(request, packages=(*request.packages, wanted))
             )
 
     def _supplied(self, breach: Breach) -> Iterator[Course]:
-        course = self.course
-        if not {*breach.wheels, *breach.conda} <= {*course.wheels, *course.conda}:
-            added = (*(Spec.parse(line).name for line in breach.wheels), *map(conda_name, breach.conda))
-            yield replace(
-                self._after(Step("added", self.package, breach)),
-                wheels=(*course.wheels, *breach.wheels),
-                conda=(*course.conda, *breach.conda),
-                needs=(*course.needs, *((self.package.name, each) for each in added)),
-            )
+        if not {*breach.wheels, *breach.conda} <= {*self.course.wheels, *self.course.conda}:
+            yield self._after("added", breach)
 
     def _from_its_extras(self) -> Iterator[tuple[str]]:
         """Yield each requirement of the package's extras that is named after a library which it lacks."""
@@ -93,15 +85,10 @@ class Remedies:
                     yield (spec.text,)
 
     def _other_torch(self) -> Iterator[Course]:
-        package, course = self.package, self.course
-        tie = package.name, self.verdict.readings[package]
-        if self.breach.rule == "torch" and tie not in course.tied:
-            pins = () if package.asked_url else (f"{package.name}=={package.version}",)
-            yield replace(
-                self._after(Step("torch", package, self.breach)),
-                tied=(*course.tied, tie),
-                constraints=(*course.constraints, *pins),
-            )
+        tied = ((each.name, each.version, reading) for each, reading in self.course.tied.items())
+        tie = self.package.name, self.package.version, self.verdict.readings[self.package]
+        if self.breach.rule == "torch" and tie not in tied:
+            yield self._after("torch")
 
     def _older(self) -> Iterator[Course]:
         package, course, request = self.package, self.course, self.course.request
@@ -116,7 +103,7 @@ class Remedies:
             or any(is_exact(spec.requirement.specifier) for spec in own)
         ):
             return
-        after = self._after(Step("older", package, self.breach))
+        after = self._after("older")
         if package.manager == "conda":
             if self._may_look_further():
                 bound = f"{package.name} <{package.version}"
@@ -129,7 +116,7 @@ class Remedies:
         package, course = self.package, self.course
         is_named = any(spec.name == package.name for spec in course.request.packages)
         if package.manager == "pip" and self.breach.objection.severity == "error" and not is_named:
-            after = self._after(Step("older", package, self.breach))
+            after = self._after("older")
             yield replace(after, constraints=(*course.constraints, f"{package.name}<0"))
 
     def _bounds(self, own: list[Spec]) -> str | None:
@@ -146,7 +133,9 @@ class Remedies:
                 return f"<{version}"
             version = older
         # The patch releases of one minor are mostly built alike, and large wheels are costly to compare.
-        by_minor = (package.size or 0) > _LARGE and (version.major or version.minor)
+        steps = sum(step.kind == "older" and step.package.name == package.name for step in self.course.steps)
+        is_costly = (package.size or 0) > _LARGE or steps >= _MOST_BY_PATCH
+        by_minor = is_costly and (version.major or version.minor)
         ceiling = f"{version.major}.{version.minor}" if by_minor else str(version)
         files = source.index.matching(package.name, SpecifierSet(f"<{ceiling}"), self.course.request.as_of)
         target = Target(Dotted.parse("3"), source.platform, None)
@@ -162,6 +151,6 @@ class Remedies:
         if breach.older_may_pass:
             # An older release seldom has code for a newer GPU.
             is_long_shot = breach.rule == "kernels" and breach.objection.code != "arch-dropped"
-            cost = _COST_OF_A_READING + (self.package.size or 0) // _BYTES_TO_A_SOLVE
-            self.trace.spend(2 * cost if is_long_shot else cost)
+            doubt = 4 if is_long_shot else 1 if breach.objection.severity == "error" else 2
+            self.trace.spend(doubt * (_COST_OF_A_READING + (self.package.size or 0) // _BYTES_TO_A_SOLVE))
         return breach.older_may_pass

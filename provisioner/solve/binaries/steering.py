@@ -16,7 +16,7 @@ from provisioner.resolve.targets import Targets
 from provisioner.solve.binaries.course import Course
 from provisioner.solve.binaries.cpu_twins import without_cpu_twins
 from provisioner.solve.binaries.glibc import refusals_for_glibc
-from provisioner.solve.binaries.placeholders import above_placeholders
+from provisioner.solve.binaries.hollow_releases import above_placeholders, without_gpu_code
 from provisioner.solve.binaries.readings import Readings
 from provisioner.solve.binaries.remedies import Remedies
 from provisioner.solve.binaries.verdict import Verdict
@@ -64,7 +64,10 @@ class Steering:
         wheels = {package.name for package in answer.packages} - _sources_in(answer)
         previous = search.solver.previous
         keeps_torch = bool(previous and any(build.framework == "torch" for build in previous.builds))
-        for package, breach in verdict.breaches:
+        # What is fatal goes first, so that the search for an optional part cannot use up its budget.
+        for package, breach in sorted(
+            verdict.breaches, key=lambda pair: pair[1].objection.severity != "error"
+        ):
             key, is_fatal = (package.name, breach.objection.reason), breach.objection.severity == "error"
             if (
                 not (breach.steers or breach.libraries)
@@ -90,6 +93,7 @@ class Steering:
             course = replace(course, settled=course.settled | {key})
         search.is_steered = bool(course.tied)
         findings = (*verdict.findings(request.allow, named), *left_out, *course.notes(answer))
+        findings += tuple(without_gpu_code(verdict, course))
         return Passed(search, answer, verdict, findings, course.needs)
 
     def _solved(self, course: Course) -> tuple[Search, Answer]:
@@ -108,9 +112,10 @@ class Steering:
         return found if isinstance(found, Passed) else None
 
     def _outcome(self, course: Course) -> Passed | Failed | NoCompatibleStack | None:
-        """Return None, with no search, when the budget is spent."""
+        """Return None, with no search, for a step back once the budget is spent. Other remedies are few."""
+        is_step_back = bool(course.steps) and course.steps[-1].kind == "older"
         try:
-            return None if self.trace.is_spent else self.follow(course)
+            return None if is_step_back and self.trace.is_spent else self.follow(course)
         except NoCompatibleStack as error:
             return error
 

@@ -20,15 +20,15 @@ from provisioner.model.findings import Finding, ranked
 from provisioner.model.lock import LockedPackage, Manager, reached_from
 from provisioner.model.reading import Reading
 from provisioner.model.versions import Dotted
+from provisioner.resolve.rules.binaries.glibc import unstated_glibc
 from provisioner.resolve.rules.binaries.judge import (
     breach_of_dependencies,
     breaches,
-    cuda_needed,
     unused_twins,
 )
+from provisioner.resolve.rules.binaries.on_gpu import oldest_driver
 from provisioner.resolve.rules.binaries.overlaps import Overlap, overlaps
-from provisioner.resolve.rules.binaries.package import Breach, Surroundings
-from provisioner.resolve.rules.builds import driver_needed
+from provisioner.resolve.rules.binaries.package import Breach, Package, Surroundings
 from provisioner.resolve.targets import Targets
 from provisioner.solve.binaries.readings import Readings
 
@@ -101,15 +101,18 @@ class Verdict:
     @property
     def min_driver(self) -> Dotted | None:
         """Return the oldest driver for the packages that are to use the GPU."""
-        matrix, gpus = self.source.matrix, self.targets.gpus
+        return max(filter(None, map(oldest_driver, self._working())), default=None)
+
+    @property
+    def min_glibc(self) -> Dotted | None:
+        """Return the glibc that packages need beyond what their wheels' names say."""
+        return max(filter(None, map(unstated_glibc, self._working())), default=None)
+
+    def _working(self) -> Iterator[Package]:
         idle = {package.name for package, breach in self.breaches if breach.steers} | self._unused
-        cudas = (
-            cuda_needed(package.name, reading, self.surroundings, matrix)
-            for package, reading in self.readings.items()
-            if package.name not in idle
-        )
-        cuda = max(filter(None, cudas), default=None)
-        return driver_needed(cuda, gpus[0].numbering, matrix) if cuda and gpus else None
+        for package, reading in self.readings.items():
+            if package.name not in idle:
+                yield Package(package.name, reading, self.surroundings, self.source.matrix)
 
     def findings(self, allow: Collection[str], named: Collection[str] | None = None) -> tuple[Finding, ...]:
         """Return all that there is to say. The errors of the packages in `allow` become warnings.
@@ -119,10 +122,12 @@ class Verdict:
 
         def told(package: LockedPackage, breach: Breach) -> Finding:
             finding = breach.about(f"{package.name} {package.version}")
-            if named is None or not breach.steers or package.name in allow or breach.objection.driver:
+            if named is None or package.name in allow or breach.objection.driver:
                 return finding
             if package.name not in named and finding.code == "arch-dropped":
                 return replace(finding, severity="info")  # its dependant keeps it for later cards
+            if not breach.steers:
+                return finding
             return replace(finding, hint=_IN_VAIN.format(package.name))
 
         versions = self._versions("pip")

@@ -16,6 +16,7 @@ from provisioner.model.lock import LockedPackage
 from provisioner.model.plan import Plan
 from provisioner.model.request import Spec
 from provisioner.model.versions import Dotted
+from provisioner.model.wording import listed
 from provisioner.resolve.installed import judge
 from provisioner.resolve.names import framework_of, normalised
 from provisioner.resolve.targets import RECENT_GLIBC
@@ -133,8 +134,18 @@ class Search:
         if best.trial.python == passed[0].trial.python:
             return best
         reason = _telling(passed)
-        message = f"Python {best.trial.python} was taken, not {passed[0].trial.python}"
-        note = Finding("python-passed-over", "info", f"{message}\n{reason.summary or reason.explanation}")
+        first_choice = passed[0].trial.python
+        lacking = (
+            best.offers.get(best.trial.python, {}).keys()
+            - best.offers.get(first_choice, best.versions).keys()
+        )
+        why = (
+            f"{listed(sorted(lacking))}: no release that fits has a build for {first_choice}"
+            if lacking
+            else reason.summary
+        )
+        message = f"Python {best.trial.python} was taken, not {first_choice}\n{why or reason.explanation}"
+        note = Finding("python-passed-over", "info", message)
         return replace(
             best, findings=(note,), failed_build=reason if isinstance(reason, BuildFailed) else None
         )

@@ -25,9 +25,10 @@ from provisioner.solve.search import held_back
 from provisioner.solve.search.plans import Search
 from provisioner.solve.search.trace import Solution, describe
 from provisioner.solve.search.trials import MOST_EXAMINED, TrialSolver
-from provisioner.solve.target import glibc_needed
+from provisioner.solve.target import glibc_needed, glibc_of_wheel, usable_files
 
 _MOST_REPORTED = 3
+_ANY_GLIBC = Dotted.parse("2.99")
 _HELD_BACK = "release-held-back"
 _HINTS = {
     "pip": "loosen or remove one of the requirements named above",
@@ -78,6 +79,8 @@ def notes_on(search: Search, solution: Solution) -> Iterator[Finding]:
             yield from _newer_glibc_would_give(newer, solution, search.solver)
         else:
             yield from _needs_newer_glibc(assumed, solution)
+    elif assumed:
+        yield from _held_by_glibc(solution, search.solver)
 
 
 def refusal(search: Search) -> ProvisionError:
@@ -134,10 +137,16 @@ def needs_other_framework(search: Search) -> ProvisionError | None:
         return None
     package, cause = blamed[0], alone.findings[0]
     release = f"{package} {free.versions.get(package, '')}"
+    is_pinned = any(spec.name == package and spec.versions for spec in (*others, *solver.request.constraints))
+    step = (
+        f"without its pin, the newest {package} that runs is taken"
+        if is_pinned
+        else f"no other release of {package} fits either; leave it out, or use another machine"
+    )
     return NoCompatibleStack(
         cause.code,
         f"{release} needs {listed(pin.text for pin in pins)}\n{cause.message}",
-        "\n".join([*alone.next_steps.advice, f"without its pin, the newest {package} that runs is taken"]),
+        "\n".join([*alone.next_steps.advice, step]),
         details={"status": "refused", "packages": blamed},
         failure=search.rejected[0][1],
     )
@@ -176,6 +185,22 @@ def _why_held_back(solution: Solution, solver: TrialSolver) -> Iterator[Finding]
         reason = next((f"\n{obstacle.summary}" for obstacle in obstacles if obstacle), "")
         message = f"{name} is held at {solution.versions[name]}, although {newest} is out{reason}"
         yield Finding("package-held-back", "info", message)
+
+
+def _held_by_glibc(solution: Solution, solver: TrialSolver) -> Iterator[Finding]:
+    """Name the packages whose newest release has wheels for a later glibc alone."""
+    job, names = solution.job, solver.named - solution.held_back.keys()
+    anywhere = replace(job.target, glibc=_ANY_GLIBC)
+    for name, files in held_back.open_releases(job, names & solution.versions.keys(), solver.solvers).items():
+        newest = max(usable_files(files, anywhere), key=lambda file: file.version, default=None)
+        needed = newest and glibc_of_wheel(newest.filename)
+        is_beyond = needed and job.target.glibc and needed > job.target.glibc
+        if newest and is_beyond and solution.behind({name: newest.version}):
+            message = (
+                f"{name} is held at {solution.versions[name]}, although {newest.version} is out\n"
+                f"that needs glibc {needed}, and the target has {job.target.glibc}"
+            )
+            yield Finding("package-held-back", "info", message)
 
 
 def _needs_newer_glibc(assumed: Dotted, solution: Solution) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ from provisioner.model.builds import ChosenBuild
 from provisioner.model.cuda_tags import cuda_tagged_in
 from provisioner.model.reading import Reading
 from provisioner.model.versions import Dotted
+from provisioner.resolve.rules.binaries.glibc import breach_of_glibc
 from provisioner.resolve.rules.binaries.libraries import Libraries
 from provisioner.resolve.rules.binaries.on_gpu import breaches_on
 from provisioner.resolve.rules.binaries.package import Breach, Package, Surroundings
@@ -30,7 +31,7 @@ def breaches(name: str, reading: Reading, around: Surroundings, matrix: Matrix) 
         reason = "it is built for another maker's devices, and has nothing for NVIDIA's"
         objection = Objection("other-makers-build", "warning", reason)
         found.append(Breach(rule="kernels", objection=objection, hint="look for a build of it for CUDA"))
-    found += filter(None, [breach_with_torch(package)])
+    found += filter(None, [breach_of_glibc(package), breach_with_torch(package)])
     is_off_gpu = any(
         each.steers and (each.objection.gpu or each.objection.code == OTHER_CUDA) for each in found
     )
@@ -48,13 +49,6 @@ def breaches_beside(
 
     found = breaches(name, reading, Surroundings(targets, builds, has_library), matrix)
     return [breach for breach in found if breach.rule != "library"]
-
-
-def cuda_needed(name: str, reading: Reading, around: Surroundings, matrix: Matrix) -> Dotted | None:
-    """Return the oldest CUDA under which a package's main GPU code loads."""
-    package = Package(name, reading, around, matrix)
-    main = (family for family in package.families if package.is_main([family]))
-    return min(filter(None, (package.cuda_of(part) for family in main for part in family)), default=None)
 
 
 def breach_of_name(name: str, targets: Targets, matrix: Matrix) -> Breach | None:

@@ -31,6 +31,10 @@ class Libraries:
 
     def breaches(self) -> Iterator[Breach]:
         """Yield what the lock can still bring, then what it cannot."""
+        found = list(self._of_the_main_parts())
+        yield from found or filter(None, [self._of_plugins()])
+
+    def _of_the_main_parts(self) -> Iterator[Breach]:
         package = self.package
         linking = [family for family in package.families if any(map(self._lacking_framework, family))]
         if linking and package.is_main(linking) and not self._has_another_backend():
@@ -63,6 +67,20 @@ class Libraries:
                 yield self._from_the_system(unknown)
         if self.gpus and package.says_gpu:
             yield from self._toolkit_for(small)
+
+    def _of_plugins(self) -> Breach | None:
+        """Return the known libraries, such as FFmpeg's, that some parts link and the rest does without."""
+        package = self.package
+        parts = (part for family in package.families for part in family)
+        links = {name for part in parts if not package.is_extra(part) for name in part.links}
+        known = {name: rows[0] for name in sorted(links) if (rows := providers_of(package.matrix, name))}
+        others = [name for name in known if not known[name].cuda and not known[name].apart]
+        if not others or any(map(self._has, others)):
+            return None
+        conda = tuple(_joined(known[name].conda[0] for name in others).values())
+        reason = f"some of its modules need {listed(others)}, which no package brings"
+        hint = f"if you use those, add conda's {listed(conda)}"
+        return Breach(rule="library", objection=Objection("system-library-needed", "info", reason), hint=hint)
 
     def _has_another_backend(self) -> bool:
         """Tell whether other parts link a framework that is there, as with a plugin for each framework."""

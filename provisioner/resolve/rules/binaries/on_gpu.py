@@ -11,9 +11,18 @@ from provisioner.model.cuda_tags import cuda_tagged_in
 from provisioner.model.reading import Part
 from provisioner.model.request import Spec
 from provisioner.model.versions import Dotted
+from provisioner.model.wording import listed
 from provisioner.resolve.rules.binaries.old_libraries import LibraryTooOld, library_too_old
 from provisioner.resolve.rules.binaries.package import Breach, Family, Package
-from provisioner.resolve.rules.builds import Objection, code_for, driver_fit, driver_too_old, no_kernels
+from provisioner.resolve.rules.builds import (
+    Objection,
+    code_for,
+    driver_fit,
+    driver_needed,
+    driver_too_old,
+    nearest_toolkit,
+    no_kernels,
+)
 from provisioner.resolve.targets import TargetGpu
 
 
@@ -24,19 +33,37 @@ def breaches_on(gpu: TargetGpu, package: Package) -> Iterator[Breach]:
     families = families or [family for family in package.families if all(map(package.cuda_of, family))]
     verdicts = {family: _best_of(family, gpu, package) for family in families}
     failed = {family: each for family, each in verdicts.items() if each and each.severity == "error"}
-    if failed and len(failed) == len(families) and (package.is_main(families) or package.says_gpu):
+    is_off_gpu = bool(failed) and len(failed) == len(families)
+    if is_off_gpu and (package.is_main(families) or package.says_gpu):
         yield _cannot_use(gpu, failed, package)
         return
     yield from islice(_ptx_too_new(gpu, package), 1)
+    names: dict[Objection, set[str]] = {}
     for family, objection in verdicts.items():
-        # A part for later GPUs than this one serves a feature that the card lacks.
-        if objection and objection.code != "arch-dropped" and package.is_notable(family):
-            reason = (
-                f"{family[0].name} will not work: {objection.reason}"
-                if family in failed
-                else objection.reason
-            )
-            yield Breach(rule="kernels", objection=replace(objection, severity="warning", reason=reason))
+        # Beside parts that run, a small one is not worth a word, nor one for a later card's features.
+        is_all_it_has = is_off_gpu and family[0].has_kernels and not package.is_extra(family[0])
+        if objection and (is_all_it_has or (objection.code != "arch-dropped" and package.is_notable(family))):
+            names.setdefault(objection, set()).add(family[0].name)
+    for objection, alike in names.items():
+        verb = "will not work:" if objection.severity == "error" else "have" if len(alike) > 1 else "has"
+        reason = f"{listed(sorted(alike))} {verb} {objection.reason}"
+        yield Breach(rule="kernels", objection=replace(objection, severity="warning", reason=reason))
+
+
+def oldest_driver(package: Package) -> Dotted | None:
+    """Return the oldest driver under which a package's main GPU code runs."""
+    gpus, matrix = package.around.targets.gpus, package.matrix
+
+    def driver_for(part: Part) -> Dotted | None:
+        cuda = package.cuda_of(part)
+        is_ptx = all(code_for(part.sass, part.ptx, gpu.capability, matrix) == "ptx" for gpu in gpus)
+        return driver_needed(cuda, gpus[0].numbering, matrix, for_ptx=is_ptx) if cuda and gpus else None
+
+    def is_served(part: Part) -> bool:
+        return all(package.around.has_library(name) for name in part.links if providers_of(matrix, name))
+
+    main = [part for family in package.families if package.is_main([family]) for part in family]
+    return min(filter(None, map(driver_for, list(filter(is_served, main)) or main)), default=None)
 
 
 def _ptx_too_new(gpu: TargetGpu, package: Package) -> Iterator[Breach]:
@@ -70,7 +97,8 @@ def _cannot_use(gpu: TargetGpu, failed: Mapping[Family, Objection], package: Pac
     of_driver = next((each for each in failed.values() if each.code == "driver-too-old"), None)
     of_library = next((each for each in failed.values() if isinstance(each, LibraryTooOld)), None)
     kernels = [each for part in parts for each in part.sass or part.ptx]
-    objection = of_driver or of_library or no_kernels(kernels, gpu, "its ")
+    of_code = no_kernels(kernels, gpu, "its ") if kernels else next(iter(failed.values()))
+    objection = of_driver or of_library or of_code
     # Code that loads without CUDA was built to be optional, and so are kernels outside the largest part.
     needs_cuda = (
         package.is_for_the_gpu(name) for part in parts if not part.few_kernels for name in part.links
@@ -104,11 +132,16 @@ def _objection_to(part: Part, gpu: TargetGpu, package: Package) -> Objection | N
     fit = driver_fit(gpu, cuda, matrix) if cuda else "own"
     if code is None:
         return no_kernels(part.sass or part.ptx, gpu, "its ")
+    oldest = min(nearest_toolkit(matrix, cuda).capabilities) if cuda and not part.has_kernels else None
+    if cuda and oldest and gpu.capability < oldest:
+        return Objection(
+            "arch-dropped", "error", f"it is for CUDA {cuda.major}, which starts at {oldest.sm}", gpu
+        )
     if cuda and fit == "none":
         return driver_too_old(cuda, gpu, matrix, f"its CUDA {cuda.major}", for_ptx=code == "ptx")
     if cuda and (fit, code) == ("floor", "ptx"):
         return driver_too_old(cuda, gpu, matrix, f"compiling its PTX of CUDA {cuda}", for_ptx=True)
     if too_old := library_too_old(part, gpu, matrix):
         return too_old
-    reason = f"{part.name} has only PTX for {gpu.capability.sm}, which the driver compiles at first use"
+    reason = f"only PTX for {gpu.capability.sm}, which the driver compiles at first use"
     return Objection("ptx-only", "warning", reason, gpu) if code == "ptx" else None

@@ -25,7 +25,7 @@ from provisioner.model.versions import Dotted
 from provisioner.resolve.rules.builds import Objection
 from provisioner.resolve.targets import Targets
 
-Rule = Literal["driver", "kernels", "torch", "library"]
+Rule = Literal["driver", "glibc", "kernels", "torch", "library"]
 # The variants of one part, such as one for each CUDA or each FFmpeg. It works if any of them does.
 Family = tuple[Part, ...]
 
@@ -110,6 +110,9 @@ class Package:
     def is_notable(self, family: Family) -> bool:
         return self._weight(family) >= _NOTABLE_SHARE
 
+    def is_extra(self, part: Part) -> bool:
+        return is_extra(self.matrix, self.name, part)
+
     def cuda_of(self, part: Part) -> Dotted | None:
         return cuda_of(self.matrix, part)
 
@@ -125,7 +128,7 @@ class Package:
         return tuple(same) or tuple(variants)
 
     def _weight(self, parts: Iterable[Part]) -> int:
-        needed = (part for part in parts if not is_extra(self.matrix, self.name, part))
+        needed = (part for part in parts if not self.is_extra(part))
         shares = sum(part.share for part in needed if not _FOR_ONE_TORCH.search(part.name))
         unused = sum(part.share for part in self.reading.parts if not self._may_load(part))
         return 100 * shares // max(100 - unused, _NOTABLE_SHARE)

@@ -19,8 +19,8 @@ from provisioner.model.wording import SOURCE_NAMES
 
 _OLD_STRING = re.compile(r"(RK|[ERO])Ss(?![a-z]{3})|Ss$")
 _STABLE = ("aoti_torch_", "torch_")
-# Publishers build against a release candidate, and may upload before torch does.
-_AHEAD_OF_TORCH = timedelta(days=30)
+# Publishers build against a release candidate, and may upload a few days before torch does.
+_AHEAD_OF_TORCH = timedelta(days=7)
 
 
 def is_stable(symbol: str) -> bool:
