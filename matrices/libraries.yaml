@@ -137,6 +137,10 @@ unread:
       tensorflow* libtensorflow* jaxlib ucx ucc openmpi libhwloc libarrow* ffmpeg
     evidence: inferred, each is a toolkit's library, a framework, or works without its GPU code
 
+# Packages whose release is numbered after the CUDA whose runtime they hold, which no reading shows.
+numbered:
+  - {names: cuda-bindings cuda-python, evidence: "documented, the installation pages of 12.9 and 13.0 ask for drivers 525 and 580"}
+
 # Parts that a package works without, although they are much of its size.
 extras:
   - {package: torchao, files: "*", evidence: "documented, torchao/__init__.py goes on when its libraries do not load"}

@@ -66,7 +66,7 @@ def read_installed(root: Path, paths: Iterable[str]) -> Reading:
     present = (path for path in paths if (root / path).is_file() and not path.endswith(".pyc"))
     links = {path: (root / path).is_symlink() for path in present}
     sizes = {path: 0 if is_link else (root / path).stat().st_size for path, is_link in links.items()}
-    return read_package(sizes, lambda path: nullcontext(root / path)).beyond_glibc(None)
+    return read_package(sizes, lambda path: nullcontext(root / path))
 
 
 def modules_in(paths: Collection[str]) -> tuple[str, ...]:

@@ -86,6 +86,8 @@ def _nearest_release(package: LockedPackage, breach: Breach, verdict: Verdict) -
     source = verdict.source
     if not (breach.steers and source.is_from_pypi(package)):
         return ()
+    if breach.below:
+        return (f"{package.name}<{breach.below}",)
     known, own = readings_of(source.matrix, package.name, source.platform), Version(package.version)
     ordered = [
         *sorted((each for each in known if each < own), reverse=True),

@@ -20,7 +20,7 @@ class Part:
     ptx_isa: Dotted | None = None
     few_kernels: bool = False  # they are a sliver of a library for the CPU
     makes_ptx: bool = False  # it has NVRTC compile to PTX alone, which the driver must then understand
-    glibc: Dotted | None = None  # what it needs, where that is more than its wheel's name says
+    glibc: Dotted | None = None  # what it needs; for a wheel, only if its name says less
     links: tuple[str, ...] = ()  # the libraries that it needs from outside the package
     opens: tuple[str, ...] = ()  # those of NVIDIA's that it names, and may open as it runs
     torch: tuple[str, ...] = ()  # the symbols that it takes from torch
@@ -49,10 +49,9 @@ class Reading:
     def takes_torch(self) -> bool:
         return any(part.torch for part in self.parts)
 
-    def beyond_glibc(self, stated: Dotted | None) -> Reading:
-        """Keep only the needs for a newer glibc than the stated one. With None, keep none."""
+    def beyond_glibc(self, stated: Dotted) -> Reading:
+        """Keep only the needs for a newer glibc than the stated one, which other wheels of it may share."""
         parts = (
-            part if stated and part.glibc and part.glibc > stated else replace(part, glibc=None)
-            for part in self.parts
+            part if part.glibc and part.glibc > stated else replace(part, glibc=None) for part in self.parts
         )
         return replace(self, parts=tuple(dict.fromkeys(parts)))

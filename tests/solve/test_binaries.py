@@ -660,7 +660,7 @@ def test_a_wheel_that_needs_a_newer_glibc_than_its_name_says(publish, init, work
 
     assert "needs glibc 2.38" in refusal["message"]
     assert workspace.pins == {"renamed": "1.0"}
-    assert str(workspace.lock().min_glibc) == "2.31"
+    assert str(workspace.locked.min_glibc) == "2.31"
 
 
 def test_a_release_that_the_targets_glibc_keeps_out_is_named(registries, publish, init):
@@ -720,9 +720,39 @@ def test_copies_and_siblings_of_a_library_get_one_warning(publish, init):
 def test_code_that_runs_as_ptx_raises_the_locks_driver(publish, init, workspace):
     publish("old", "1.0", kernels="sm_70 ptx_70", isa=(8, 4))
     init("old")
-    assert workspace.lock().min_driver.major == 550
+    assert workspace.locked.min_driver.major == 550
 
 
 def test_ffmpeg_that_only_a_plugin_needs_is_named(publish, init):
     publish("media", "1.0", size=200_000, more={"media/decode.so": library(links="libavcodec.so.58")})
     assert "ffmpeg 4.*" in found(init("media"), "system-library-needed")["hint"]
+
+
+def test_an_older_release_that_only_warns_of_the_same_fault_is_no_remedy(publish, init):
+    publish("hopper", "1.0", kernels="sm_90")
+    publish("hopper", "2.0", kernels="sm_90", links=CUDART_12)
+    assert "hopper 2.0" in found(init("hopper", gpu="A100", expect=3), "arch-dropped")["message"]
+
+
+def test_bindings_that_are_numbered_after_their_cuda_suit_the_driver(registries, init, workspace):
+    for version in ("12.9.4", "13.0.0", "13.1.0"):
+        registries.wheel("cuda-bindings", version)
+    registries.wheel("maths", "1.0", "cuda-bindings")
+
+    assert found(init("cuda-bindings==13.1.0", expect=3), "driver-too-old")
+    init("maths")
+
+    assert workspace.pins["cuda-bindings"] == "12.9.4"
+
+
+def test_a_floor_on_torch_is_quoted_as_the_package_states_it(init, registries):
+    publish_torch(registries)
+    for version in ("2.11.0", "2.12.0"):
+        registries.wheel("torch", version)
+    registries.wheel("server", "2.0", "torch>=2.11")
+
+    refusal = found(init("server", expect=3), "driver-too-old")
+
+    assert "server 2.0 needs torch>=2.11" in refusal["message"]
+    assert "provision init server " in refusal["hint"]
+    assert "pytorch" in refusal["hint"]

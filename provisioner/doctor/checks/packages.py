@@ -42,20 +42,25 @@ class _Judged:
         found = breaches(self.package.name, self.reading, self._surroundings, self.setup.matrix)
         # conda's own metadata answers for its packages' libraries.
         by_conda = self.setup.installation.from_conda(self.package)
-        yield from (self._defect(each) for each in found if not (by_conda and each.rule == "library"))
+        is_own_build = bool(self.reading.parts) and not self._is_published
+        left_out = {"library"} if by_conda else set()
+        if is_own_build or not any(host.glibc for host in self.setup.hosts):
+            left_out.add("glibc")
+        yield from (self._defect(each) for each in found if each.rule not in left_out)
         if not any(breach.steers for breach in found):
             yield from self._labelled_for_another_torch()
             yield from self._out_of_reach()
             yield from self._without_gpu_code()
-        # Installers check a manylinux tag against glibc themselves.
-        if self.reading.parts and any(host.glibc for host in self.setup.hosts) and not self._is_published:
+        # What was built here is judged with all that it loads.
+        if is_own_build and any(host.glibc for host in self.setup.hosts):
             loads = self.setup.loader.closure(self._libraries)
             yield from against_glibc(self.setup, self.package, loads, self._rebuild or self._choose)
 
     @cached_property
     def _surroundings(self) -> Surroundings:
         builds = [framework.build for framework in self.setup.frameworks]
-        return Surroundings(self.setup.targets, builds, self._has_library, self._lacking_symbols)
+        own = {self.package.name: str(self.package.version)}
+        return Surroundings(self.setup.targets, builds, self._has_library, self._lacking_symbols, own)
 
     @cached_property
     def _libraries(self) -> list[Path]:
@@ -107,6 +112,8 @@ class _Judged:
         installation = self.setup.installation
         if breach.framework:
             return Choose(self.package.name, framework=breach.framework)
+        if breach.below:
+            return Install(self.package.name, f"<{breach.below}", self.package.name)
         if breach.rule == "library":
             can_install = not breach.conda or installation.conda
             return Supply(self.package.name, breach.wheels, breach.conda) if can_install else None

@@ -69,6 +69,11 @@ class Unread(Struct, frozen=True, kw_only=True):
     evidence: Evidence
 
 
+class Numbered(Struct, frozen=True, kw_only=True):
+    names: Spaced[str]
+    evidence: Evidence
+
+
 class Extra(Struct, frozen=True, kw_only=True):
     package: str
     files: Spaced[str]
@@ -89,7 +94,17 @@ class Toolchains(Struct, frozen=True, kw_only=True):
     evidence: Evidence
 
 
-_KEYS = ("given", "frameworks", "providers", "desktop", "unread", "extras", "unseen", "toolchains")
+_KEYS = (
+    "given",
+    "frameworks",
+    "providers",
+    "desktop",
+    "unread",
+    "numbered",
+    "extras",
+    "unseen",
+    "toolchains",
+)
 
 
 def _table(key: str, row: type, *identity: str) -> Table[Any]:
@@ -106,6 +121,7 @@ FRAMEWORK_LIBRARIES: Table[FrameworkLibraries] = _table("frameworks", FrameworkL
 PROVIDERS: Table[Provider] = _table("providers", Provider, "files", "cuda")
 DESKTOP: Table[DesktopLibrary] = _table("desktop", DesktopLibrary, "files")
 UNREAD: Table[Unread] = _table("unread", Unread, "manager", "names")
+NUMBERED: Table[Numbered] = _table("numbered", Numbered, "names")
 EXTRAS: Table[Extra] = _table("extras", Extra, "package")
 UNSEEN: Table[Unseen] = _table("unseen", Unseen, "package")
 TOOLCHAINS: Table[Toolchains] = _table("toolchains", Toolchains)
@@ -144,6 +160,10 @@ def is_unread(matrix: Matrix, manager: Manager, name: str) -> bool:
 
 def is_read_alone(matrix: Matrix, name: str) -> bool:
     return any(row.unless_alone and matches(name, row.names) for row in matrix.rows(UNREAD))
+
+
+def is_numbered_after_cuda(matrix: Matrix, name: str) -> bool:
+    return any(name in row.names for row in matrix.rows(NUMBERED))
 
 
 def is_extra(matrix: Matrix, package: str, part: Part) -> bool:

@@ -38,21 +38,21 @@ def above_placeholders(
 
 
 def without_gpu_code(verdict: Verdict, course: Course) -> Iterator[Finding]:
-    """Warn of a release with no sign of CUDA that was taken in place of one that has, or may well have."""
+    """Warn of a release without kernels that was taken in place of one that has, or may well have."""
     source = verdict.source
     for package, reading in verdict.readings.items() if verdict.targets.gpus else ():
-        uses_cuda = reading.has_kernels or any(cuda_of(source.matrix, part) for part in reading.parts)
-        if uses_cuda or has_gpu_releases(source.matrix, package.name):  # the verdict tells of these
+        uses_cuda = any(cuda_of(source.matrix, part) for part in reading.parts)
+        if reading.has_kernels or has_gpu_releases(source.matrix, package.name):  # the verdict tells of these
             continue
         left = (step for step in course.steps if step.kind == "older" and step.reading.has_kernels)
         others = [f"unlike {step.package.version}" for step in left if step.package.name == package.name]
         others += [
             f"and is a fraction of the size of {file.version}, which may have"
             for file in _built_after(package, _allowed_files(package, course.request, source.index))
-            if package.size and (file.size or 0) > _MANY_TIMES * max(package.size, _BUILT)
+            if package.size and not uses_cuda and (file.size or 0) > _MANY_TIMES * max(package.size, _BUILT)
         ]
         if others:
-            message = f"{package.name} {package.version} has no GPU code, {others[0]}"
+            message = f"{package.name} {package.version} has no kernels, {others[0]}"
             yield Finding(
                 "cpu-build", "warning", message, "ask for the later release to see what keeps it out"
             )

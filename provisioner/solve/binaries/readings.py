@@ -163,7 +163,7 @@ class Readings:
                 prefix, (path.relative_to(prefix).as_posix() for path in prefix.rglob("*"))
             )
         # conda's metadata answers for its libraries and its files.
-        return Reading(parts=tuple(replace(part, opens=(), torch=()) for part in reading.parts))
+        return Reading(parts=tuple(replace(part, opens=(), torch=(), glibc=None) for part in reading.parts))
 
     def _names_its_torch(self, requirements: Iterable[str]) -> bool:
         """Tell whether a wheel's metadata caps torch, or a package such as vllm that is tied to one torch."""

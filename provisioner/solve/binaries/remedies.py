@@ -108,7 +108,7 @@ class Remedies:
             if self._may_look_further():
                 bound = f"{package.name} <{package.version}"
                 yield replace(after, conda_constraints=(*course.conda_constraints, bound))
-        elif bounds := self._bounds(own):
+        elif bounds := f"<{self.breach.below}" if self.breach.below else self._bounds(own):
             yield replace(after, constraints=(*course.constraints, f"{package.name}{bounds}"))
 
     def _kept_out(self) -> Iterator[Course]:
@@ -149,8 +149,6 @@ class Remedies:
         """Tell whether a release that nobody has read is worth reading, and pay for it."""
         breach = self.breach
         if breach.older_may_pass:
-            # An older release seldom has code for a newer GPU.
-            is_long_shot = breach.rule == "kernels" and breach.objection.code != "arch-dropped"
-            doubt = 4 if is_long_shot else 1 if breach.objection.severity == "error" else 2
+            doubt = 4 if breach.is_long_shot else 1 if breach.objection.severity == "error" else 2
             self.trace.spend(doubt * (_COST_OF_A_READING + (self.package.size or 0) // _BYTES_TO_A_SOLVE))
         return breach.older_may_pass

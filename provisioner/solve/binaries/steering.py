@@ -85,13 +85,16 @@ class Steering:
                     failed = _told_better(failed, found)
                 # Source passes only because there is nothing to read.
                 elif _sources_in(found.answer).isdisjoint(wheels) and (
-                    is_fatal or _is_worth_it(found, verdict, answer, package, breach)
+                    _is_mended(found, package, breach)
+                    if is_fatal
+                    else _is_worth_it(found, verdict, answer, package, breach)
                 ):
                     return found
             if is_fatal:
                 return failed
             course = replace(course, settled=course.settled | {key})
         search.is_steered = bool(course.tied)
+        search.stepped_back = frozenset(step.package.name for step in course.steps if step.kind == "older")
         findings = (*verdict.findings(request.allow, named), *left_out, *course.notes(answer))
         findings += tuple(without_gpu_code(verdict, course))
         return Passed(search, answer, verdict, findings, course.needs)
@@ -124,7 +127,8 @@ def _told_better(failed: Failed, after: Failed | NoCompatibleStack | None) -> Fa
     """Return the failure with what a remedy for it came to."""
     breach = failed.breach
     if after is None:
-        return replace(failed, oldest_read=failed.package.version) if breach.older_may_pass else failed
+        is_worth_going_on = breach.older_may_pass and not breach.is_long_shot
+        return replace(failed, oldest_read=failed.package.version) if is_worth_going_on else failed
     if isinstance(after, NoCompatibleStack):
         if not breach.framework:
             return failed
@@ -139,6 +143,12 @@ def _told_better(failed: Failed, after: Failed | NoCompatibleStack | None) -> Fa
 
 def _sources_in(answer: Answer) -> set[str]:
     return {package.name for package in answer.packages if package.is_source}
+
+
+def _is_mended(after: Passed, package: LockedPackage, breach: Breach) -> bool:
+    """Tell whether it now runs on the GPU. In an older release, the same fault may only be a warning."""
+    left = (other for each, other in after.verdict.breaches if each.name == package.name)
+    return not (breach.objection.gpu and any(other.steers and other.objection.gpu for other in left))
 
 
 def _is_worth_it(after: Passed, was: Verdict, before: Answer, package: LockedPackage, breach: Breach) -> bool:

@@ -43,6 +43,7 @@ class Search:
     rejected: list[tuple[Plan, Failure]] = field(default_factory=list)
     held: list[Finding] = field(default_factory=list)  # the frameworks that a dependant holds back
     is_steered: bool = False  # a package's binaries ruled out better plans
+    stepped_back: frozenset[str] = frozenset()  # the packages whose newer binaries failed
     _ceilings: dict[Framework, Version] = field(default_factory=dict)
     _min_cuda: int = 0
 

@@ -13,13 +13,15 @@ from provisioner.model.conda_spec import conda_name
 from provisioner.model.errors import BadInput, NoCompatibleStack, ProvisionError
 from provisioner.model.failures import BuildFailed, Failure, MissingPackage, PatchUnavailable
 from provisioner.model.findings import Finding
+from provisioner.model.markers import applying
 from provisioner.model.plan import Plan
 from provisioner.model.request import Spec
 from provisioner.model.versions import Dotted
 from provisioner.model.wording import listed
+from provisioner.resolve.explanation.refusal import NextSteps
 from provisioner.resolve.names import framework_of
 from provisioner.resolve.planning import python_limits
-from provisioner.resolve.resolver import resolve
+from provisioner.resolve.resolver import Refused, resolve
 from provisioner.resolve.rules.builds import needs_newest_drivers
 from provisioner.solve.search import held_back
 from provisioner.solve.search.plans import Search
@@ -73,7 +75,7 @@ def notes_on(search: Search, solution: Solution) -> Iterator[Finding]:
     for foreign, own in solution.trial.kept_out:
         message = f"{foreign} would overwrite the library of {own}, so it is kept out"
         yield Finding("packages-overlap", "info", message)
-    yield from (*solution.findings, *solution.conda.findings, *_why_held_back(solution, search.solver))
+    yield from (*solution.findings, *solution.conda.findings, *_why_held_back(solution, search))
     if (assumed := solution.plan.glibc) and (newer := search.newer_glibc(solution.plan)):
         if solution.trial.glibc == assumed:
             yield from _newer_glibc_would_give(newer, solution, search.solver)
@@ -129,27 +131,51 @@ def needs_other_framework(search: Search) -> ProvisionError | None:
         return None
     blamed = search.rejected[0][1].among(search.own_packages)
     others = [spec for spec in solver.request.packages if not framework_of(spec.name, solver.matrix)]
-    pins = [
-        Spec.parse(f"{name}=={free.versions[name].public}") for name in FRAMEWORKS if name in free.versions
-    ]
+    package = blamed[0]
+    pins = list(_frameworks_needed(package, free, search))
     alone = resolve(replace(solver.request, packages=(*others, *pins)), search.hosts, solver.matrix)
     if alone.plan or not pins:
         return None
-    package, cause = blamed[0], alone.findings[0]
-    release = f"{package} {free.versions.get(package, '')}"
     is_pinned = any(spec.name == package and spec.versions for spec in (*others, *solver.request.constraints))
     step = (
         f"without its pin, the newest {package} that runs is taken"
         if is_pinned
-        else f"no other release of {package} fits either; leave it out, or use another machine"
+        else f"no other release of {package} fits either"
     )
-    return NoCompatibleStack(
+    # The pins are not the user's to edit.
+    offers = tuple(
+        replace(offer, request=replace(offer.request, packages=solver.request.packages))
+        for offer in alone.next_steps.offers
+        if not offer.edits
+    )
+    steps, cause = NextSteps((*alone.next_steps.advice, step), offers), alone.findings[0]
+    message = f"{package} {free.versions.get(package, '')} needs {listed(pin.text for pin in pins)}"
+    error = Refused(
         cause.code,
-        f"{release} needs {listed(pin.text for pin in pins)}\n{cause.message}",
-        "\n".join([*alone.next_steps.advice, step]),
+        f"{message}\n{cause.message}",
+        steps.told_in([cause])[0].hint,
         details={"status": "refused", "packages": blamed},
         failure=search.rejected[0][1],
     )
+    error.next_steps = steps
+    return error
+
+
+def _frameworks_needed(name: str, free: Solution, search: Search) -> Iterator[Spec]:
+    """Yield the frameworks as a package states them, or else the releases that its dependencies led to."""
+    solver = search.solver
+    index, target = solver.solvers.pypi.index_for(free.job), free.job.target
+    wheels = (each.filename for each in free.pip if each.name == name and each.index and not each.is_source)
+    files = (file for wheel in wheels for file in index.files(name) if file.filename == wheel)
+    lines = [line for file in files for line in index.facts.requires_dist(file)]
+    stated = {
+        each.name.lower(): each.specifier for each in applying(lines, target.os, target.arch, target.python)
+    }
+    for framework in (each for each in FRAMEWORKS if each in free.versions):
+        wanted = Spec.parse(f"{framework}{stated.get(framework, '')}")
+        request = replace(solver.request, packages=(wanted,))
+        is_the_cause = resolve(request, search.hosts, solver.matrix).plan is None
+        yield wanted if is_the_cause else Spec.parse(f"{framework}=={free.versions[framework].public}")
 
 
 def failed_build(failure: Failure, best: Plan, python: Dotted) -> ProvisionError:
@@ -174,9 +200,11 @@ def _name(plan: Plan) -> str:
     return describe(plan) or f"Python {plan.python}"
 
 
-def _why_held_back(solution: Solution, solver: TrialSolver) -> Iterator[Finding]:
+def _why_held_back(solution: Solution, search: Search) -> Iterator[Finding]:
     """Explain each held package by pinning its newest release, which uv refuses in a few lines."""
-    for name, newest in list(solution.held_back.items())[:MOST_EXAMINED]:
+    solver = search.solver
+    held = [pair for pair in solution.held_back.items() if pair[0] not in search.stepped_back]
+    for name, newest in held[:MOST_EXAMINED]:
         # Alone first, so that the other requirements are not blamed for a release that nobody can have.
         obstacles = (
             held_back.obstacle_to(solution, name, newest, solver.solvers, solver.trace, alone=alone)

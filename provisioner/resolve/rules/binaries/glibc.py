@@ -16,7 +16,7 @@ def breach_of_glibc(package: Package) -> Breach | None:
         return None
     subject = "it" if is_main else listed(family[0].name for family in needs)
     needed = max(needs.values())
-    reason = f"{subject} will not load: it needs glibc {needed}, which is more than its wheel's name says"
+    reason = f"{subject} will not load: it needs glibc {needed}, whatever its wheel's name says"
     return Breach(
         rule="glibc",
         objection=Objection("glibc-too-old", "error" if is_main else "warning", reason),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from provisioner.matrix.loader import Matrix
-from provisioner.matrix.tables.libraries import PROVIDERS, providers_of
+from provisioner.matrix.tables.libraries import PROVIDERS, is_numbered_after_cuda, providers_of
 from provisioner.model.builds import ChosenBuild
 from provisioner.model.cuda_tags import cuda_tagged_in
 from provisioner.model.reading import Reading
@@ -25,6 +25,7 @@ def breaches(name: str, reading: Reading, around: Surroundings, matrix: Matrix) 
     """Return the rules that a package fails, those that nothing beside it can mend first."""
     package, gpus = Package(name, reading, around, matrix), around.targets.gpus
     found = [breach for gpu in gpus for breach in breaches_on(gpu, package)] if reading.parts else []
+    found += filter(None, [_breach_of_number(package)])
     if not reading.parts or around.targets.os != "linux":
         return tuple(found)
     if gpus and package.is_another_makers:
@@ -64,6 +65,16 @@ def breach_of_name(name: str, targets: Targets, matrix: Matrix) -> Breach | None
         objection=replace(objection, reason=f"it is for CUDA {cuda}, and {objection.reason}"),
         steers=True,
     )
+
+
+def _breach_of_number(package: Package) -> Breach | None:
+    """Judge a release such as cuda-bindings 13.0, unless the framework's own verdict covers that CUDA."""
+    around, matrix = package.around, package.matrix
+    major = around.wheels.get(package.name, "").partition(".")[0]
+    if not is_numbered_after_cuda(matrix, package.name) or (around.cuda and str(around.cuda.major) == major):
+        return None
+    breach = breach_of_name(f"cu{major}", around.targets, matrix)
+    return replace(breach, older_may_pass=True, below=major) if breach else None
 
 
 def unused_twins(names: Collection[str], around: Surroundings, matrix: Matrix) -> set[str]:

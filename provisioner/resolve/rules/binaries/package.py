@@ -45,10 +45,16 @@ class Breach:
     hint: str | None = None
     steers: bool = False  # it is worth another release, another torch or a further package
     older_may_pass: bool = False  # releases of the package before this one may well not have it
+    below: str | None = None  # no release from this one on can pass
     wheels: tuple[str, ...] = ()  # adding these, `conda` and `framework` would mend it
     conda: tuple[str, ...] = ()
     framework: Framework | None = None
     libraries: tuple[str, ...] = ()  # those that it lacks and that no table knows
+
+    @property
+    def is_long_shot(self) -> bool:
+        """Tell whether an older release would need code for a newer GPU, which it seldom has."""
+        return self.rule == "kernels" and self.objection.code != "arch-dropped"
 
     def about(self, subject: str) -> Finding:
         finding = self.objection.about(subject)
