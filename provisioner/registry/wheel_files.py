@@ -88,7 +88,8 @@ class FileFacts:
     def __init__(self, http: Http) -> None:
         self._http = http
         self.on_download: Callable[[IndexFile, Download], None] = lambda file, download: None
-        self._known: dict[str, tuple[Path | None, dict[str, Any]]] = {}
+        self._places: dict[str, Path | None] = {}
+        self._unkept: dict[str, dict[str, Any]] = {}  # the rest is read again, as metadata can be large
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def metadata(self, wheel: IndexFile) -> str:
@@ -110,24 +111,20 @@ class FileFacts:
 
     def _fact(self, file: IndexFile, fact: str) -> Any:
         with self._turns[file.public_url]:
-            if file.public_url not in self._known:
-                self._known[file.public_url] = self._recalled(file)
-            path, facts = self._known[file.public_url]
+            if file.public_url not in self._places:
+                self._places[file.public_url] = self._place_of(file)
+            path = self._places[file.public_url]
+            facts = _kept_in(path) if path else self._unkept.setdefault(file.public_url, {})
             if fact not in facts:
                 facts |= self._without_download(file, fact) or self._by_download(file)
                 if path:
                     write_atomically(path, json.dumps(facts))
             return facts[fact]
 
-    def _recalled(self, file: IndexFile) -> tuple[Path | None, dict[str, Any]]:
+    def _place_of(self, file: IndexFile) -> Path | None:
         revision = sorted(file.hashes.items()) or self._http.headers(file.url).revision
-        if not revision:
-            return None, {}
         key = hashlib.sha256(f"{file.public_url} {revision}".encode()).hexdigest()
-        path = cache_folder() / "file-facts" / f"{key}.json"
-        with suppress(OSError, ValueError):
-            return path, json.loads(path.read_bytes())
-        return path, {}
+        return cache_folder() / "file-facts" / f"{key}.json" if revision else None
 
     def _without_download(self, file: IndexFile, fact: str) -> dict[str, Any] | None:
         if fact == "sha256":
@@ -151,6 +148,12 @@ class FileFacts:
             self.on_download(file, download)
             facts = {"sha256": download.hashes["sha256"], "size": download.path.stat().st_size}
             return facts | ({"metadata": _metadata_in(saved, file)} if file.is_wheel else {})
+
+
+def _kept_in(path: Path) -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        return dict(json.loads(path.read_bytes()))
+    return {}
 
 
 def requires_dist_in(metadata: str) -> tuple[str, ...]:

@@ -51,7 +51,13 @@ def newest_within(
     def may_fit(file: IndexFile) -> bool:
         if not file.is_wheel:
             return True
-        needs = applying(index.facts.requires_dist(file), target.os, target.arch, target.python)
+        # Some packages have hundreds of lines, and parsing them all is slow.
+        lines = (
+            line
+            for line in index.facts.requires_dist(file)
+            if canonicalize_name(line).startswith(tuple(limits))
+        )
+        needs = applying(lines, target.os, target.arch, target.python)
         bounded = ((limits.get(canonicalize_name(each.name)), each.specifier) for each in needs)
         return not any(limit and limit.is_disjoint(versions) for limit, versions in bounded)
 
