@@ -14,7 +14,7 @@ from provisioner.binaries.libraries import read_glibc, read_needed, read_symbols
 from provisioner.binaries.slices import Slices
 from provisioner.binaries.standalone import fatbin
 from provisioner.model.errors import BadInput
-from provisioner.model.reading import Part, Reading
+from provisioner.model.reading import RENAMED, Part, Reading
 from provisioner.model.versions import Capability, Dotted, KernelTarget
 
 Opener = Callable[[str], AbstractContextManager[Path]]
@@ -25,7 +25,6 @@ _NVIDIAS = re.compile(
     r"(lib)?(cu(blas|dnn|fft|pti|rand|solver|sparse|tensor)|nccl|npp|nv(comp|infer|jpeg|shmem))"
 )
 _OPENED = re.compile(rb"lib(?:cu|nv|nccl|npp)[A-Za-z_]*\.so(?:\.[0-9]+)+")
-_HASHED = re.compile(r"-[0-9a-f]{8}\.so.*")  # auditwheel renames the libraries that it copies in
 _PYTHON_TAG = re.compile(r"\.(cpython-|cp[0-9]|abi3)[^/]*(?=\.(so|pyd)$)")
 _TORCH_SYMBOL = re.compile(rb"aoti_torch_|torch_|THP|_Z(N|NK|T[ISV]N)(3c10|4c10d|2at|5torch|6caffe2)")
 # Operators' inner layers and the compilers, which make up most of torch's symbols and no extension links.
@@ -86,7 +85,7 @@ def modules_in(paths: Collection[str]) -> tuple[str, ...]:
 def libraries_in(paths: Iterable[str]) -> tuple[str, ...]:
     """Return the names of the libraries that another package could link."""
     names = (PurePosixPath(path).name for path in paths if is_native(path))
-    return tuple(sorted({name for name in names if name.startswith("lib") and not _HASHED.search(name)}))
+    return tuple(sorted({name for name in names if name.startswith("lib")}))
 
 
 def torch_symbols_of(path: Path, *, defined: bool) -> set[str]:
@@ -183,7 +182,7 @@ def _loaded_together(libraries: Mapping[str, _Library]) -> Iterator[list[_Librar
 def _part(group: list[_Library], package: Collection[_Library], total: int) -> Part:
     own = {name for library in package for name in library.names}
     # A copy under a hashed name, such as libcudnn-463fd6d5.so.8.9.7, mentions its own plain name.
-    copies = tuple(_HASHED.sub(".so", name) for name in own)
+    copies = tuple(RENAMED.sub(".so", name) for name in own)
     code = [entries for library in group for entries in library.fat_binaries]
     sass, ptx = _targets(code)
     machine_code = sorted(

@@ -66,7 +66,8 @@ def binary_faults(
                 adds_libraries=bool(breach.wheels),
             )
         else:
-            yield Fault(finding, (package.name,))
+            is_doubtful = is_blind and finding.severity == "error"
+            yield Fault(replace(finding, severity="warning") if is_doubtful else finding, (package.name,))
 
 
 def _as_read(choice: Choice) -> LockedPackage:

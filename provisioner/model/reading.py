@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from datetime import date
 
 from provisioner.model.versions import Dotted, KernelTarget
+
+# auditwheel puts a hash in the name of each library that it copies in. No system has one of that name.
+RENAMED = re.compile(r"-[0-9a-f]{8}\.so.*")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -756,3 +756,37 @@ def test_a_floor_on_torch_is_quoted_as_the_package_states_it(init, registries):
     assert "server 2.0 needs torch>=2.11" in refusal["message"]
     assert "provision init server " in refusal["hint"]
     assert "pytorch" in refusal["hint"]
+
+
+def test_objects_of_ptx_alone_count_although_their_linked_image_is_empty(publish, init):
+    publish("linked", "1.0", objects=["ptx_70", "sm_70 sm_90 ptx_120"], isa=(8, 5), links=CUDART_12)
+    assert (
+        "PTX of CUDA 12.5" in found(init("linked", driver="550.54.15", expect=3), "driver-too-old")["message"]
+    )
+
+
+def test_a_renamed_library_must_be_in_some_wheel(publish, init):
+    renamed = "libcurand-41a8780d.so.10"
+    publish("broken", "1.0", links=renamed)
+    publish("holder", "1.0", more={f"holder.libs/{renamed}": library()})
+    publish("user", "1.0", "holder", links=renamed)
+
+    assert renamed in found(init("broken", expect=3), "library-missing")["message"]
+    assert init("user").json["findings"] == []
+
+
+def test_a_plugins_system_library_is_no_warning(publish, init):
+    more = {
+        "sim/libsim.so": library(size=10**5),
+        "sim/libsim_cl.so": library(links="libsim.so libOpenCL.so.1"),
+    }
+    publish("sim", "1.0", more=more, links="libsim.so", size=100)
+    assert warnings_of(init("sim")) == []
+
+
+def test_a_renamed_library_may_be_torchs_own(publish, init, registries):
+    publish_torch(registries, "2.9.1")
+    files = {"torch/lib/libgomp-a34b3233.so.1": library()}
+    registries.wheel("torch", "2.10.0", "nvidia-cudnn-cu12==9.10.2.21", tag=LINUX, files=files)
+    publish("ext", "1.0", links="libgomp-a34b3233.so.1")
+    assert warnings_of(init("torch==2.10.0", "ext")) == []

@@ -65,16 +65,24 @@ def fat_binaries(content):
     """
     sections = data_sections(content)
     objects = list(_held_in(content, [each for each in sections if each[2] == _RELOCATABLE]))
-    builds = {_machine_code(entries) for entries in objects}
-    ptx = [[each for each in entries if each[0][0] == "ptx"] for entries in objects]
-    linkable = [max(map(min, ptx))] if ptx and all(ptx) else []
+    linkable = _ptx_by_build(objects)
     for entries in _held_in(content, [each for each in sections if each[2] != _RELOCATABLE]):
-        yield entries + linkable if frozenset(each[0] for each in entries) in builds else entries
+        yield entries + linkable.get(frozenset(code for code, _, _ in entries), [])
+    if frozenset() in linkable:  # objects of PTX alone leave the linked image empty
+        yield linkable[frozenset()]
 
 
-def _machine_code(entries):
-    # type: (list[Entry]) -> frozenset[Code]
-    return frozenset(code for code, _, _ in entries if code[0] == "sass")
+def _ptx_by_build(objects):
+    # type: (list[list[Entry]]) -> dict[frozenset[Code], list[Entry]]
+    """Return the PTX that all objects with the same machine code have; none, if any object lacks PTX."""
+    found = {}  # type: dict[frozenset[Code], list[Entry]]
+    for entries in objects:
+        ptx = [each for each in entries if each[0][0] == "ptx"]
+        if not ptx:
+            return {}
+        build = frozenset(code for code, _, _ in entries if code[0] == "sass")
+        found[build] = max([min(ptx)], found.get(build, []))
+    return found
 
 
 def _held_in(content, sections):

@@ -13,7 +13,7 @@ from provisioner.model.builds import Framework
 from provisioner.model.conda_spec import CondaSpec
 from provisioner.model.evidence import Evidence
 from provisioner.model.lock import Manager
-from provisioner.model.reading import Part
+from provisioner.model.reading import RENAMED, Part
 from provisioner.model.request import Spec
 from provisioner.model.versions import Capability, Dotted
 from provisioner.storage.records import Spaced
@@ -147,7 +147,8 @@ def framework_owning(matrix: Matrix, library: str) -> tuple[Framework, bool] | N
 
 @lru_cache(maxsize=1024)
 def providers_of(matrix: Matrix, library: str) -> tuple[Provider, ...]:
-    return tuple(row for row in matrix.rows(PROVIDERS) if matches(library, row.files))
+    rows = () if RENAMED.search(library) else matrix.rows(PROVIDERS)
+    return tuple(row for row in rows if matches(library, row.files))
 
 
 def desktop_library(matrix: Matrix, library: str) -> DesktopLibrary | None:

@@ -36,11 +36,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = 3  # of the kept readings; raise it when the reader learns something new
+_FORMAT = 4  # of the kept readings; raise it when the reader learns something new
 _LISTING_PART = 2**18  # bytes to a range request
 # Libraries larger than this together are most of their wheel, which is then kept for `sync`.
 _MOST_RANGED = 32 * 10**6
-_OLDEST_GLIBC = Dotted.parse("2.17")  # for a wheel whose name states none
+_OLDEST_GLIBC = Dotted.parse("2.17")  # every target has this one
 
 
 @dataclass
@@ -111,7 +111,9 @@ class Readings:
             members = wheel.members()
             sizes = {path: member.file_size for path, member in members.items()}
             reading = read_package(sizes, lambda path: wheel.extracted(members[path]))
-            reading = reading.beyond_glibc(glibc_of_wheel(package.filename) or _OLDEST_GLIBC)
+            reading = reading.beyond_glibc(
+                max(_OLDEST_GLIBC, glibc_of_wheel(package.filename) or _OLDEST_GLIBC)
+            )
             if not reading.takes_torch or package.asked_url or self._names_its_torch(wheel.requires_dist()):
                 return reading
         listed = (file for file in self.index.files(package.name) if file.filename == package.filename)

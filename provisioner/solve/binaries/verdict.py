@@ -18,7 +18,7 @@ from provisioner.model.conda_spec import build_in
 from provisioner.model.errors import BadInput
 from provisioner.model.findings import Finding, ranked
 from provisioner.model.lock import LockedPackage, Manager, reached_from
-from provisioner.model.reading import Reading
+from provisioner.model.reading import RENAMED, Reading
 from provisioner.model.versions import Dotted
 from provisioner.resolve.rules.binaries.glibc import unstated_glibc
 from provisioner.resolve.rules.binaries.judge import (
@@ -231,6 +231,8 @@ class Verdict:
             return SequenceMatcher(None, each.name, stem).find_longest_match().size, each.name in needed
 
         alike = sorted(unlisted, key=likeness, reverse=True)
+        if RENAMED.search(library):  # it is a wheel's own copy, as torch has one of libgomp
+            return [each for each in alike if each.name in needed or each.name in families(matrix)]
         # Python's own dependencies bring libraries under other names, as openssl brings libcrypto.
         pythons = {name for each in built if each.name == "python" for name in each.dependencies}
         return [*alike[:_MOST_LISTED], *(each for each in alike[_MOST_LISTED:] if each.name in pythons)]

@@ -14,7 +14,7 @@ from provisioner.matrix.tables.libraries import (
     providers_of,
 )
 from provisioner.model.builds import Framework
-from provisioner.model.reading import Part
+from provisioner.model.reading import RENAMED, Part
 from provisioner.model.request import Spec
 from provisioner.model.versions import Dotted
 from provisioner.model.wording import listed
@@ -63,7 +63,7 @@ class Libraries:
             }
             if supply := self._supply(best, is_main):
                 yield supply
-            if unknown and is_main and family == package.families[0]:
+            if unknown and family == package.entry:
                 yield self._from_the_system(unknown)
         if self.gpus and package.says_gpu:
             yield from self._toolkit_for(small)
@@ -198,6 +198,10 @@ class Libraries:
         return spec.name + cudnn_range(usable, capped=True) if usable and usable[0] != releases[0] else line
 
     def _from_the_system(self, libraries: Sequence[str]) -> Breach:
+        if renamed := list(filter(RENAMED.search, libraries)):
+            reason = f"it will not load: it needs {listed(renamed)}, which its wheel should hold and does not"
+            objection = Objection("library-missing", "error", reason)
+            return Breach(rule="library", objection=objection, steers=True, older_may_pass=True)
         rows = [row for name in libraries if (row := desktop_library(self.package.matrix, name))]
         hint = "one of its extras or another package may bring that; else install it on the system"
         if len(rows) == len(libraries):

@@ -98,6 +98,12 @@ class Package:
         return sorted(map(self._likeliest, variants.values()), key=self._weight, reverse=True)
 
     @property
+    def entry(self) -> Family | None:
+        """Return the main part that an import loads: an extension module before any plugin."""
+        main = [family for family in self.families if self.is_main([family])]
+        return min(main, key=lambda family: family[0].name.startswith("lib"), default=None)
+
+    @property
     def says_gpu(self) -> bool:
         return bool(_SAYS_GPU.search(self.name) or cuda_tagged_in(self.name))
 
