@@ -20,6 +20,7 @@ from provisioner.model.versions import Capability, Dotted, KernelTarget
 Opener = Callable[[str], AbstractContextManager[Path]]
 
 _NATIVE = re.compile(r".+\.(so(\.[0-9][0-9a-z]*)*|pyd|dll)")
+_OWN_DRIVER = re.compile(r"libcuda-[0-9a-f]{8}\.so.*")
 # A copy of one of NVIDIA's libraries has code for more GPUs than the package that carries it.
 _NVIDIAS = re.compile(
     r"(lib)?(cu(blas|dnn|fft|pti|rand|solver|sparse|tensor)|nccl|npp|nv(comp|infer|jpeg|shmem))"
@@ -41,11 +42,15 @@ def is_native(path: str) -> bool:
     return bool(_NATIVE.fullmatch(path))
 
 
+def is_read(path: str) -> bool:
+    return is_native(path) or path.endswith(".fatbin")
+
+
 def read_package(sizes: Mapping[str, int], open_file: Opener) -> Reading:
     """Read a package. `sizes` has all its files, by their paths; `open_file` puts one of them on disk."""
     libraries = {}
     # A wheel cannot hold links, so libfoo.so, libfoo.so.1 and libfoo.so.1.2 are often the same file.
-    by_length = sorted(filter(is_native, sizes), key=len)
+    by_length = sorted(filter(is_read, sizes), key=len)
     native = sorted({(path.partition(".so")[0], sizes[path]): path for path in by_length}.values())
     nvidias = {path for path in native if _NVIDIAS.match(PurePosixPath(path).name)}
     copies = nvidias if nvidias != {*native} else ()
@@ -127,7 +132,7 @@ class _Library:
 def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Library | None:
     """Read one library. Packages also hold linker scripts and test data under such names."""
     with suppress(BadInput):
-        needed = read_needed(file)
+        needed = read_needed(file) if is_native(path) else ()
         with file.open("rb") as source:
             content = Slices(source)
             code = [] if is_copy else list(fatbin.fat_binaries(content))
@@ -202,6 +207,7 @@ def _part(group: list[_Library], package: Collection[_Library], total: int) -> P
         ptx_isa=_newest(isas),
         few_kernels=0 < sum(map(_size, code)) < _FEW_KERNELS * sum(library.size for library in group),
         makes_ptx=any(library.makes_ptx for library in group),
+        own_driver=any(_OWN_DRIVER.fullmatch(library.name) for library in group[1:]),
         glibc=max(filter(None, (library.glibc for library in group)), default=None),
         links=tuple(sorted(links)),
         opens=tuple(sorted(opens - links)),

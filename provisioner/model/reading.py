@@ -24,6 +24,7 @@ class Part:
     ptx_isa: Dotted | None = None
     few_kernels: bool = False  # they are a sliver of a library for the CPU
     makes_ptx: bool = False  # it has NVRTC compile to PTX alone, which the driver must then understand
+    own_driver: bool = False  # it links a copy of libcuda that was packed with it
     glibc: Dotted | None = None  # what it needs; for a wheel, only if its name says less
     links: tuple[str, ...] = ()  # the libraries that it needs from outside the package
     opens: tuple[str, ...] = ()  # those of NVIDIA's that it names, and may open as it runs

@@ -790,3 +790,16 @@ def test_a_renamed_library_may_be_torchs_own(publish, init, registries):
     registries.wheel("torch", "2.10.0", "nvidia-cudnn-cu12==9.10.2.21", tag=LINUX, files=files)
     publish("ext", "1.0", links="libgomp-a34b3233.so.1")
     assert warnings_of(init("torch==2.10.0", "ext")) == []
+
+
+def test_kernels_in_files_of_their_own_are_read(registries, init):
+    registries.wheel(
+        "loose", "1.0", files={"loose/__init__.py": "", "loose/gemm.fatbin": fat_binary("sm_80")}
+    )
+    assert "will not use the GPU" in found(init("loose"), "arch-too-new")["message"]
+
+
+def test_a_copy_of_the_driver_in_a_wheel_is_named(publish, init):
+    driver = "libcuda-c72f0db0.so.545.23.08"
+    publish("packed", "1.0", kernels="sm_90", links=driver, more={f"packed.libs/{driver}": library()})
+    assert warnings_of(init("packed")) == ["driver-in-wheel"]

@@ -62,6 +62,7 @@ disk-full: ["The disk is full, or too small for the lock", "free some space, or 
 distributed-unsupported: [The environment has no torch launcher that can start this command, "leave out `--distributed`, or add a later torch"]
 driver-assumed: ["The driver is not known, so the newest for the GPU is assumed", give `--driver`]
 driver-dropped-gpu: [The driver's branch no longer drives this card, install the earlier branch that the hint names]
+driver-in-wheel: ["A wheel holds its own copy of the driver's `libcuda`, which only works under that driver release", build the package from its source]
 driver-library-mismatch: ["The loaded kernel module and the driver's libraries are of different versions, as after an upgrade without a reboot"]
 driver-missing: [An NVIDIA card is present and no driver is installed, install the driver that the hint names]
 driver-needs-open-modules: ["The card needs the open kernel modules, and the closed ones are loaded", install the driver's open kernel modules]

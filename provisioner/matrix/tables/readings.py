@@ -26,6 +26,7 @@ class PartRow(Struct, frozen=True, kw_only=True):
     ptx_isa: Dotted | None = None
     few_kernels: bool = False
     makes_ptx: bool = False
+    own_driver: bool = False
     glibc: Dotted | None = None
     links: Spaced[str] = ()
     opens: Spaced[str] = ()

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import msgspec
 from packaging.version import Version
 
-from provisioner.binaries.reading import is_native, libraries_in, read_installed, read_package
+from provisioner.binaries.reading import is_read, libraries_in, read_installed, read_package
 from provisioner.lock.copies import kept_copy, place_of_copy
 from provisioner.lock.links import link_to
 from provisioner.matrix.loader import Matrix
@@ -99,7 +99,7 @@ class Readings:
     def _read_wheel(self, package: LockedPackage) -> Reading:
         with ExitStack() as stack:
             wheel = stack.enter_context(self._opened(package, _LISTING_PART))
-            native = sum(member.compress_size for path, member in wheel.members().items() if is_native(path))
+            native = sum(member.compress_size for path, member in wheel.members().items() if is_read(path))
             if native > _MOST_RANGED:
                 stack.enter_context(
                     self.progress.working(f"Reading the binaries of {package.name} {package.version}")

@@ -32,6 +32,10 @@ def breaches(name: str, reading: Reading, around: Surroundings, matrix: Matrix) 
         reason = "it is built for another maker's devices, and has nothing for NVIDIA's"
         objection = Objection("other-makers-build", "warning", reason)
         found.append(Breach(rule="kernels", objection=objection, hint="look for a build of it for CUDA"))
+    if gpus and package.entry and all(part.own_driver for part in package.entry):
+        reason = "its wheel holds a copy of the driver's libcuda, which fails under any other driver release"
+        objection = Objection("driver-in-wheel", "warning", reason)
+        found.append(Breach(rule="driver", objection=objection, hint="if it fails, build it from its source"))
     found += filter(None, [breach_of_glibc(package), breach_with_torch(package)])
     is_off_gpu = any(
         each.steers and (each.objection.gpu or each.objection.code == OTHER_CUDA) for each in found

@@ -33,7 +33,7 @@ _MAIN_SHARE = 33  # percent of a package's bytes
 _NOTABLE_SHARE = 10
 # A package that picks a library by the name of the torch at hand expects not always to find one.
 _FOR_ONE_TORCH = re.compile(r"torch_?[12][0-9]{1,2}(?![0-9])")
-_SAYS_GPU = re.compile(r"(^|-)(gpu|cuda)")
+_SAYS_GPU = re.compile(r"(^|-)(gpu|cuda)|(gpu|cuda)$")
 
 
 @dataclass(frozen=True, kw_only=True)
