@@ -134,7 +134,7 @@ unread:
     names: >-
       cuda cuda-* cudatoolkit* cudnn libcudnn* libcublas* libcudss* libcufft* libcufile* libcurand* libcusolver* libcusparse*
       libnpp* libnv* nccl cusparselt cutensor magma libmagma* libtorch pytorch pytorch-gpu pytorch-cuda triton
-      tensorflow* libtensorflow* jaxlib ucx ucc openmpi libhwloc libarrow* ffmpeg
+      tensorflow* libtensorflow* jaxlib ucx ucc openmpi libhwloc libarrow* pyarrow* arrow-cpp ffmpeg
     evidence: inferred, each is a toolkit's library, a framework, or works without its GPU code
 
 # Packages whose release is numbered after the CUDA whose runtime they hold, which no reading shows.

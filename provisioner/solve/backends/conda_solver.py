@@ -15,6 +15,7 @@ from packaging.version import Version
 
 from provisioner.host.platform import detect_platform
 from provisioner.matrix.loader import Matrix
+from provisioner.matrix.tables.cuda_libraries import TOOLKITS
 from provisioner.matrix.tables.packages import CONDA_NAMES, pypi_name
 from provisioner.model.conda_spec import conda_name
 from provisioner.model.failures import Conflict, PatchUnavailable
@@ -63,6 +64,7 @@ def solve_conda(
     if plan.capabilities:
         virtual["__cuda_arch"] = str(plan.capabilities[0])
     as_of, constraints = request.as_of, [*plan.conda_constraints, *_bounds(request, target, matrix)]
+    constraints += () if "cuda-version" in request.allow else _cuda_for_the_gpus(plan, matrix)
     wanted, kept = _python_spec(target.python, request), list(map(record_of, prefer))
 
     def solve(python: str, day: date | None, undated: Sequence[CondaRecord] = ()) -> CondaSolution:
@@ -129,6 +131,13 @@ def _python_spec(python: Dotted, request: Request) -> str:
         return f"python {python}.*"
     gaps = "".join(f",!={python}.{patch}" for patch in range(patches[0], patches[-1]) if patch not in patches)
     return f"python >={python}.{patches[0]},<={python}.{patches[-1]}{gaps}"
+
+
+def _cuda_for_the_gpus(plan: Plan, matrix: Matrix) -> list[str]:
+    """Keep out a CUDA that has dropped a GPU, which the driver may run all the same."""
+    oldest = min(plan.capabilities, default=None)
+    dropped = [row.cuda for row in matrix.rows(TOOLKITS) if oldest and oldest < min(row.capabilities)]
+    return [f"cuda-version <{min(dropped)}"] if dropped else []
 
 
 def _bounds(request: Request, target: Target, matrix: Matrix) -> Iterator[str]:

@@ -92,7 +92,7 @@ class Readings:
 
     def _list(self, package: LockedPackage) -> dict[str, int]:
         if package.manager == "conda":
-            return dict.fromkeys(self._conda_client().paths(package.url), 0)
+            return dict.fromkeys(self.conda_client().paths(package.url), 0)
         with self._opened(package, _LISTING_PART) as wheel:
             return {path: member.CRC for path, member in wheel.members().items()}
 
@@ -135,7 +135,7 @@ class Readings:
                     )
             yield Wheel(stack.enter_context(path.open("rb")) if path else remote, package.filename)
 
-    def _conda_client(self) -> CondaClient:
+    def conda_client(self) -> CondaClient:
         from provisioner.solve.backends.rattler_client import CondaClient
 
         self.conda = self.conda or CondaClient(self.index.registries, [])
@@ -160,7 +160,7 @@ class Readings:
             tempfile.TemporaryDirectory(dir=cache_folder()) as scratch,
         ):
             prefix = Path(scratch)
-            self._conda_client().install([record], prefix, lambda _: None)
+            self.conda_client().install([record], prefix, lambda _: None)
             reading = read_installed(
                 prefix, (path.relative_to(prefix).as_posix() for path in prefix.rglob("*"))
             )

@@ -13,6 +13,7 @@ from provisioner.model.plan import Plan
 from provisioner.model.request import Request
 from provisioner.resolve.rules.binaries.package import Breach
 from provisioner.resolve.targets import Targets
+from provisioner.solve.binaries.conda_builds import conda_build_findings
 from provisioner.solve.binaries.course import Course
 from provisioner.solve.binaries.cpu_twins import without_cpu_twins
 from provisioner.solve.binaries.glibc import refusals_for_glibc
@@ -96,7 +97,7 @@ class Steering:
         search.is_steered = bool(course.tied)
         search.stepped_back = frozenset(step.package.name for step in course.steps if step.kind == "older")
         findings = (*verdict.findings(request.allow, named), *left_out, *course.notes(answer))
-        findings += tuple(without_gpu_code(verdict, course))
+        findings += (*without_gpu_code(verdict, course), *conda_build_findings(verdict, request, self.hosts))
         return Passed(search, answer, verdict, findings, course.needs)
 
     def _solved(self, course: Course) -> tuple[Search, Answer]:

@@ -38,7 +38,7 @@ _PARALLEL_READS = 8
 _MOST_LISTED = 8  # in search of one library
 _LARGEST_UNINDEXED = 10**7
 _IN_VAIN = "nothing within the request mends that; where {} or the framework is pinned, another release may"
-_CUDA_IN_CONDA = ("cuda-version", "cuda-cudart", "cudatoolkit", "__cuda")
+CUDA_IN_CONDA = frozenset(("cuda-version", "cuda-cudart", "cudatoolkit", "__cuda"))
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ class Verdict:
         if is_unread(matrix, package.manager, package.name):
             return self._stands_alone(package)
         if package.manager == "conda":
-            return bool(self.targets.gpus) and any(name in package.dependencies for name in _CUDA_IN_CONDA)
+            return bool(self.targets.gpus and CUDA_IN_CONDA & package.dependencies.keys())
         companions = (name for family in families(matrix).values() for name in family.companions)
         is_frameworks = package.name in framework_packages(matrix).difference(companions)
         return not (
