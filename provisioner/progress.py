@@ -44,7 +44,7 @@ class Meter:
     def add(self, count: int) -> None:
         with self._counting:
             if not self._done:  # the wait for a first byte says nothing of the rate
-                self._start = self._shown = self._clock()
+                self._start = self._clock()
             self._done += count
             if self._total and self._clock() - self._shown >= _TALLY_SECONDS:
                 self._shown = self._clock()

@@ -26,14 +26,14 @@ readings:
       - version: "1.28.0"
         modules: onnxruntime
         parts:
-          - {file: onnxruntime/capi/libonnxruntime_providers_cuda.so, share: 83, sass: "7.5 8.0 8.6 8.9 9.0a 10.0a 12.0a", ptx: "12.0", cubin: "1.8", ptx_isa: "9.0", links: libcublas.so.13 libcublasLt.so.13 libcuda.so.1 libcudart.so.13 libcurand.so.10, opens: libcudart.so.12 libnvrtc.so.12 libnvrtc.so.13}
+          - {file: onnxruntime/capi/libonnxruntime_providers_cuda.so, share: 84, sass: "7.5 8.0 8.6 8.9 9.0a 10.0a 12.0a", ptx: "12.0", cubin: "1.8", ptx_isa: "9.0", links: libcublas.so.13 libcublasLt.so.13 libcuda.so.1 libcudart.so.13 libcurand.so.10, opens: libcudart.so.12 libnvrtc.so.12 libnvrtc.so.13}
           - {file: onnxruntime/capi/libonnxruntime_providers_tensorrt.so, share: 0, links: libcublas.so.13 libcudart.so.13 libcudnn.so.9 libnvinfer.so.10 libnvonnxparser.so.10}
       - version: "1.27.0"
         modules: onnxruntime
         parts:
           - {file: onnxruntime/capi/libonnxruntime_providers_cuda.so, share: 82, sass: "7.5 8.0 8.6 8.9 9.0a 10.0a 12.0a", ptx: "12.0", cubin: "1.8", ptx_isa: "9.0", links: libcublas.so.13 libcublasLt.so.13 libcuda.so.1 libcudart.so.13 libcudnn.so.9 libcufft.so.12 libcurand.so.10 libnvrtc.so.13}
           - {file: onnxruntime/capi/libonnxruntime_providers_tensorrt.so, share: 0, links: libcublas.so.13 libcudart.so.13 libcudnn.so.9 libnvinfer.so.10 libnvonnxparser.so.10}
-          - {file: onnxruntime/capi/onnxruntime_pybind11_state.so, share: 8, sass: "7.5 8.0 8.6 8.9 9.0a 10.0a 12.0a", ptx: "12.0", cubin: "1.8", ptx_isa: "9.0", links: libcudart.so.13}
+          - {file: onnxruntime/capi/onnxruntime_pybind11_state.so, share: 8, sass: "7.5 8.0 8.6 8.9 9.0a 10.0a 12.0a", ptx: "12.0", cubin: "1.8", ptx_isa: "9.0", few_kernels: True, links: libcudart.so.13}
       - version: "1.26.0"
         modules: onnxruntime
         parts:

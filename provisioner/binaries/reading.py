@@ -43,7 +43,8 @@ def is_native(path: str) -> bool:
 
 
 def is_read(path: str) -> bool:
-    return is_native(path) or path.endswith(".fatbin")
+    """Tell whether a file may hold kernels. Programs count where conda puts them."""
+    return is_native(path) or path.endswith(".fatbin") or path.startswith("bin/")
 
 
 def read_package(sizes: Mapping[str, int], open_file: Opener) -> Reading:
@@ -132,7 +133,7 @@ class _Library:
 def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Library | None:
     """Read one library. Packages also hold linker scripts and test data under such names."""
     with suppress(BadInput):
-        needed = read_needed(file) if is_native(path) else ()
+        needed = () if path.endswith(".fatbin") else read_needed(file)
         with file.open("rb") as source:
             content = Slices(source)
             code = [] if is_copy else list(fatbin.fat_binaries(content))

@@ -18,7 +18,7 @@ def test_a_transfer_tells_its_bytes_and_then_the_time_left():
         meter.add(count * MB)
     assert heard.lines == [
         "5.0 MB of 100.0 MB",
-        "20.0 MB of 100.0 MB, about 40 seconds left",
+        "20.0 MB of 100.0 MB, about 36 seconds left",
         "100.0 MB of 100.0 MB",
     ]
 

@@ -50,3 +50,10 @@ def test_a_torch_that_a_package_brings_must_run_on_the_gpu(registries, lock):
     registries.conda_distribution("pytorch", "2.7.1", build="cuda126_mkl_0", module="torch")
     registries.conda("conv", "1.0", "pytorch")
     assert lock("conv", gpu="RTX 5090", expect=3)[0]["code"] == "arch-too-new"
+
+
+def test_a_programs_kernels_are_read(registries, lock):
+    registries.conda("cuda-version", "12.9")
+    files = {"bin/mesh": library("sm_90", "libcudart.so.12"), "bin/mesh-gui": "#!/bin/sh\n"}
+    registries.conda("mesh", "1.0", "cuda-version", files=files)
+    assert lock("mesh", expect=3)[0]["code"] == "arch-dropped"

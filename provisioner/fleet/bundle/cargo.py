@@ -5,7 +5,6 @@ from __future__ import annotations
 import shutil
 import tempfile
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -34,6 +33,7 @@ from provisioner.solve.backends.rattler_client import CondaClient
 from provisioner.solve.backends.uv_process import OLDEST_BUILD_TOOLS, OLDEST_PYTHON
 from provisioner.steps.built_wheels import built_wheel
 from provisioner.storage.stamps import sha256_of
+from provisioner.threads import side_by_side
 
 _PARALLEL_DOWNLOADS = 8
 
@@ -145,11 +145,8 @@ class Cargo:
             url = conda.real_address(package.url) if package.manager == "conda" else package.url
             return self._fetch(replace(package, url=url), index, meter)
 
-        pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
-        try:
-            return dict(zip(largest_first, pool.map(fetch, largest_first), strict=True))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)  # an interruption must not wait for gigabytes
+        with side_by_side(fetch, largest_first, _PARALLEL_DOWNLOADS) as fetched:
+            return dict(zip(largest_first, fetched, strict=True))
 
     def _fetch(self, package: LockedPackage, index: PackageIndex, meter: Meter) -> tuple[Path, str]:
         """Return a checked file, and its SHA-256."""

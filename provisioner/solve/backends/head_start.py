@@ -7,7 +7,6 @@ dozens to go through. The answer is only a preference, so uv still checks it and
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 
 from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
@@ -19,6 +18,7 @@ from provisioner.model.request import Spec
 from provisioner.registry.index import IndexFile, PackageIndex
 from provisioner.solve.backends.pypi_job import PypiJob
 from provisioner.solve.target import usable_files
+from provisioner.threads import side_by_side
 
 _PARALLEL_READS = 8
 
@@ -61,14 +61,12 @@ def newest_within(
         bounded = ((limits.get(canonicalize_name(each.name)), each.specifier) for each in needs)
         return not any(limit and limit.is_disjoint(versions) for limit, versions in bounded)
 
-    pool = ThreadPoolExecutor(_PARALLEL_READS)
     try:
         files = usable_files(index.matching(spec.name, spec.versions, job.as_of), target)
         files.sort(key=lambda file: file.version, reverse=True)
         if len(files) < 2 or not index.facts.reads_in_part(files[0]) or may_fit(files[0]):
             return None
-        return next((file for file, fits in zip(files, pool.map(may_fit, files), strict=True) if fits), None)
+        with side_by_side(may_fit, files, _PARALLEL_READS) as fitting:
+            return next((file for file, fits in zip(files, fitting, strict=True) if fits), None)
     except (ProvisionError, ValueError):  # uv will meet the same fault, and it is reported then
         return None
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import base64
-import os
 import re
 import tempfile
 import threading
@@ -14,19 +12,19 @@ from dataclasses import dataclass
 from datetime import date, datetime, timezone
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 import rattler
 from rattler import exceptions
 from rattler.install import InstallerReporter
-from rattler.networking import middleware
 from rattler.package_streaming import PackageArchive
 
-from provisioner.model.addresses import login_of, masked, server_of, with_login, without_credentials
+from provisioner.model.addresses import server_of, without_credentials
 from provisioner.model.conda_spec import build_in
 from provisioner.model.errors import BadInput, OperationFailed
 from provisioner.registry.faults import PassingFault, SignInPage, UntrustedCertificate, with_retries
 from provisioner.registry.settings import Registries
+from provisioner.solve.backends.channel_access import ChannelAccess
 from provisioner.solve.backends.transfer_faults import excerpt, transfer_fault
 from provisioner.storage.folders import delete, draft_beside
 from provisioner.storage.locations import cache_folder
@@ -43,7 +41,8 @@ _REPODATA_PATIENCE = 6
 _LISTING_IN_USE = "failed to persist temporary repodata"
 # Of the threads that wait for one listing, rattler tells only the first why it failed.
 _ANOTHERS_FAILURE = "a coalesced request failed"
-_LENDING_VARIABLES = threading.Lock()
+# Reading in ranges, rattler refuses some zip64 archives that it installs.
+_UNLISTABLE = "invalid zip archive"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,26 +67,21 @@ def package_cache_folder() -> Path:
 class CondaClient:
     def __init__(self, registries: Registries, channels: Sequence[str]) -> None:
         self._registries = registries
-        self._addresses = [self._address(channel) for channel in channels]
-        self.channels = tuple(map(self._public, self._addresses))
+        self._access = ChannelAccess(registries, channels)
+        self.channels = self._access.public_channels
+        self.real_address = self._access.real_address
         self._relay: CondaRelay | None = None
         self._changing_relay = threading.Lock()
         self._listings = cache_folder() / "conda" / "repodata"
         self._connect()
 
     def _connect(self) -> None:
-        registries, relayed = (
-            self._registries,
-            self._relay and middleware.MirrorMiddleware(self._relay.mirrors),
-        )
-        self._client = _client_with(
-            [*self._middleware(), *filter(None, [relayed])], registries, is_relayed=bool(relayed)
-        )
+        self._client = self._access.client(self._relay.mirrors if self._relay else None)
         self._gateway = rattler.Gateway(
             cache_dir=self._listings,
             client=self._client,
             default_config=rattler.SourceConfig(
-                cache_action="force-cache-only" if registries.offline else "cache-or-fetch"
+                cache_action="force-cache-only" if self._registries.offline else "cache-or-fetch"
             ),
         )
 
@@ -113,7 +107,7 @@ class CondaClient:
                 record.timestamp = record.indexed_timestamp = None
             return await rattler.solve(
                 self.channels,
-                [rattler.MatchSpec(self._with_channel_address(spec)) for spec in specs],
+                [rattler.MatchSpec(self._access.with_channel_address(spec)) for spec in specs],
                 gateway=self._gateway,
                 platforms=_subdirs(platform),
                 virtual_packages=[_virtual_package(name, version) for name, version in virtual.items()],
@@ -187,38 +181,15 @@ class CondaClient:
         """Return the files of a package. Only its index is fetched, where the format and the server allow."""
 
         async def read() -> list[str]:
-            archive = await PackageArchive.from_url(self._client, url)
-            return [Path(entry.relative_path).as_posix() for entry in (await archive.paths_json()).paths]
+            try:
+                listed = await (await PackageArchive.from_url(self._client, url)).paths_json()
+            except OSError as error:
+                if _UNLISTABLE in str(error):
+                    return []
+                raise
+            return [Path(entry.relative_path).as_posix() for entry in listed.paths]
 
         return self._run(read, urls=[url])
-
-    def real_address(self, url: str) -> str:
-        """Return a locked file's address with the secrets of its channel put back."""
-        hidden = self._hidden().items()
-        return next((real + url[len(public) :] for public, real in hidden if url.startswith(public)), url)
-
-    def _public(self, address: str) -> str:
-        """Return a channel's address as a lock may hold it, with the secrets of the settings masked."""
-        public = without_credentials(address)
-        return masked(public, self._registries.secrets) if public.startswith("http") else public
-
-    def _known_addresses(self) -> list[str]:
-        settings = self._registries
-        mirrors = (settings.channel_alias, *settings.channel_mirrors.values())
-        return [*self._addresses, *settings.addresses, *filter(None, mirrors)]
-
-    def _hidden(self) -> dict[str, str]:
-        """Return the real address behind each public one that lacks a secret of its path."""
-        real = (f"{with_login(url, None).partition('?')[0].rstrip('/')}/" for url in self._known_addresses())
-        return {self._public(url): url for url in real if self._public(url) != url}
-
-    def _with_channel_address(self, spec: str) -> str:
-        """Spell out the channel of `name::package`, for which rattler would ignore the user's mirrors."""
-        channel, _, package = spec.rpartition("::")
-        name, _, subdir = channel.partition("/") if "://" not in channel else (channel, "", "")
-        return (
-            f"{self._public(self._address(name))}{'/' * bool(subdir)}{subdir}::{package}" if channel else spec
-        )
 
     async def _query(self, names: Iterable[str], platform: str) -> list[rattler.RepoDataRecord]:
         found = await self._gateway.query(
@@ -283,7 +254,7 @@ class CondaClient:
         """Reach the channels and these addresses through a relay from now on. Threads share one."""
         from provisioner.solve.backends.conda_relay import CondaRelay
 
-        secure = [url for url in (*self._addresses, *urls) if url.startswith("https:")]
+        secure = [url for url in (*self._access.addresses, *urls) if url.startswith("https:")]
         with self._changing_relay:
             if not self._relay or not set(map(server_of, secure)) <= set(self._relay.servers.values()):
                 self._relay = CondaRelay(secure, self._registries)
@@ -305,65 +276,6 @@ class CondaClient:
             f"a conda package cannot be used\n{excerpt(report)}",
             "run `provision cache verify`, which drops what is damaged, then the command again",
         )
-
-    def _address(self, channel: str) -> str:
-        settings = self._registries
-        if channel in settings.channel_mirrors:
-            return settings.channel_mirrors[channel].rstrip("/")
-        if settings.channel_alias and "://" not in channel and not channel.startswith(("/", ".")):
-            return f"{settings.channel_alias.rstrip('/')}/{channel}"
-        try:
-            address = rattler.Channel(channel).base_url
-        except exceptions.InvalidChannelError as error:
-            message = f"{without_credentials(channel)!r} is not a channel"
-            raise BadInput("bad-usage", message, "give a name or a URL") from error
-        return (channel if "://" in channel else address).rstrip("/")
-
-    def _middleware(self) -> list[Any]:
-        """Return what adds credentials to a request as it leaves, so that no record or message holds them."""
-        logins = [
-            (urlsplit(form), login)
-            for url in self._known_addresses()
-            if (login := login_of(url))
-            for form in (self._public(url), url)
-        ]
-        tokens = {public: [real] for public, real in self._hidden().items()}
-
-        def sign(host: str, path: str) -> dict[str, str] | None:
-            for address, login in logins:
-                if address.hostname == host and path.startswith(f"{address.path.rstrip('/')}/"):
-                    return {"Authorization": f"Basic {base64.b64encode(':'.join(login).encode()).decode()}"}
-            return None
-
-        return [
-            *([_no_network()] if self._registries.offline else []),
-            *([middleware.MirrorMiddleware(tokens)] if tokens else []),
-            *([middleware.AddHeadersMiddleware(sign)] if logins else []),
-            middleware.AuthenticationMiddleware(),
-        ]
-
-
-def _client_with(middlewares: list[Any], registries: Registries, *, is_relayed: bool) -> rattler.Client:
-    """Make a client with the user's proxies and certificates, and leave the environment as it was.
-
-    rattler reads both from the environment as it makes a client. Its `Config` can name neither a CA bundle
-    nor our middleware.
-    """
-    with _LENDING_VARIABLES:
-        lent = registries.network_variables()
-        if is_relayed:
-            direct = ",".join(
-                filter(None, ("127.0.0.1", os.environ.get("NO_PROXY") or os.environ.get("no_proxy")))
-            )
-            lent |= dict.fromkeys(("NO_PROXY", "no_proxy"), direct)
-        before = {name: os.environ[name] for name in lent if name in os.environ}
-        try:
-            os.environ.update(lent)
-            return rattler.Client(middlewares)
-        finally:
-            for name in lent.keys() - before.keys():
-                os.environ.pop(name, None)
-            os.environ.update(before)
 
 
 async def _unless_stalled(start: Callable[[], Awaitable[T]], patience: int, reporter: _Reporter | None) -> T:
@@ -411,15 +323,6 @@ class _Reporter(InstallerReporter):
 
     def on_download_completed(self, download_idx: int) -> None:
         self._downloading.discard(download_idx)
-
-
-def _no_network() -> middleware.AddHeadersMiddleware:
-    """Stop each request before it leaves, since rattler's installer has no offline mode."""
-
-    def refuse(host: str, path: str) -> None:
-        raise ConnectionError(f"{path.rpartition('/')[2]} was not found in the cache")
-
-    return middleware.AddHeadersMiddleware(refuse)
 
 
 def _same_files(

@@ -74,7 +74,7 @@ class Readings:
 
     def libraries(self, package: LockedPackage) -> Collection[str]:
         """Return the libraries in a package's listing that another could link."""
-        return self._kept(package, "libraries", tuple[str, ...], lambda each: libraries_in(self._list(each)))
+        return self._kept(package, "libraries", tuple[str, ...], self._list_libraries)
 
     def _kept(
         self, package: LockedPackage, what: str, kind: type[T], find: Callable[[LockedPackage], T]
@@ -89,6 +89,9 @@ class Readings:
             if package.sha256:
                 write_atomically(path, msgspec.json.encode(self._known[key]).decode())
         return cast(T, self._known[key])
+
+    def _list_libraries(self, package: LockedPackage) -> tuple[str, ...]:
+        return libraries_in(self._known.get((package.url, "files")) or self._list(package))
 
     def _list(self, package: LockedPackage) -> dict[str, int]:
         if package.manager == "conda":

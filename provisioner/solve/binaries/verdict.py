@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache, cached_property
@@ -31,6 +30,7 @@ from provisioner.resolve.rules.binaries.overlaps import Overlap, overlaps
 from provisioner.resolve.rules.binaries.package import Breach, Package, Surroundings
 from provisioner.resolve.targets import Targets
 from provisioner.solve.binaries.readings import Readings
+from provisioner.threads import side_by_side
 
 T = TypeVar("T")
 
@@ -70,9 +70,15 @@ class Verdict:
         ]
 
     def breaches_of(self, package: LockedPackage, reading: Reading) -> list[Breach]:
-        found = breaches(package.name, reading, self.surroundings, self.source.matrix)
+        if package.manager == "pip":
+            return list(breaches(package.name, reading, self.surroundings, self.source.matrix))
         # conda's own metadata answers for its packages' libraries.
-        return [breach for breach in found if package.manager == "pip" or breach.rule != "library"]
+        served = replace(self.surroundings, has_library=lambda _: True)
+        return [
+            each
+            for each in breaches(package.name, reading, served, self.source.matrix)
+            if each.rule != "library"
+        ]
 
     def _of_its_dependencies(self, package: LockedPackage, reading: Reading) -> list[Breach]:
         """Judge the NVIDIA wheels of a package that has no kernels, and no framework beside it."""
@@ -160,7 +166,7 @@ class Verdict:
         wanted = list(filter(self._is_read, self.packages))
         known = {package: reading for package in wanted if (reading := self.source.shipped(package))}
         others = [package for package in wanted if package not in known]
-        fetched = dict(zip(others, _side_by_side(read, others), strict=True))
+        fetched = dict(zip(others, _read_all(read, others), strict=True))
         return {package: known.get(package) or fetched[package] for package in wanted}
 
     def _is_read(self, package: LockedPackage) -> bool:
@@ -199,7 +205,7 @@ class Verdict:
         return any(
             library in libraries
             for some in (unlisted[:1], unlisted[1:])
-            for libraries in _side_by_side(self.source.libraries, some)
+            for libraries in _read_all(self.source.libraries, some)
         )
 
     def _unlisted(self, library: str) -> list[LockedPackage]:
@@ -272,9 +278,6 @@ class Verdict:
                 )
 
 
-def _side_by_side(read: Callable[[LockedPackage], T], packages: Sequence[LockedPackage]) -> list[T]:
-    pool = ThreadPoolExecutor(_PARALLEL_READS)
-    try:
-        return list(pool.map(read, packages))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+def _read_all(read: Callable[[LockedPackage], T], packages: Sequence[LockedPackage]) -> list[T]:
+    with side_by_side(read, packages, _PARALLEL_READS) as results:
+        return list(results)
