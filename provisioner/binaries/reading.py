@@ -20,7 +20,6 @@ from provisioner.model.versions import Capability, Dotted, KernelTarget
 Opener = Callable[[str], AbstractContextManager[Path]]
 
 _NATIVE = re.compile(r".+\.(so(\.[0-9][0-9a-z]*)*|pyd|dll)")
-_OWN_DRIVER = re.compile(r"libcuda-[0-9a-f]{8}\.so.*")
 # A copy of one of NVIDIA's libraries has code for more GPUs than the package that carries it.
 _NVIDIAS = re.compile(
     r"(lib)?(cu(blas|dnn|fft|pti|rand|solver|sparse|tensor)|nccl|npp|nv(comp|infer|jpeg|shmem))"
@@ -208,7 +207,7 @@ def _part(group: list[_Library], package: Collection[_Library], total: int) -> P
         ptx_isa=_newest(isas),
         few_kernels=0 < sum(map(_size, code)) < _FEW_KERNELS * sum(library.size for library in group),
         makes_ptx=any(library.makes_ptx for library in group),
-        own_driver=any(_OWN_DRIVER.fullmatch(library.name) for library in group[1:]),
+        own_driver=any(RENAMED.sub("", library.name) == "libcuda" for library in group[1:]),
         glibc=max(filter(None, (library.glibc for library in group)), default=None),
         links=tuple(sorted(links)),
         opens=tuple(sorted(opens - links)),

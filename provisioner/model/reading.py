@@ -9,7 +9,7 @@ from datetime import date
 from provisioner.model.versions import Dotted, KernelTarget
 
 # auditwheel puts a hash in the name of each library that it copies in. No system has one of that name.
-RENAMED = re.compile(r"-[0-9a-f]{8}\.so.*")
+RENAMED = re.compile(r"-[0-9a-f]{8}\.so(\.[0-9][0-9a-z]*)*$")
 
 
 @dataclass(frozen=True, kw_only=True)

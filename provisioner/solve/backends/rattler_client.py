@@ -41,7 +41,7 @@ _REPODATA_PATIENCE = 6
 _LISTING_IN_USE = "failed to persist temporary repodata"
 # Of the threads that wait for one listing, rattler tells only the first why it failed.
 _ANOTHERS_FAILURE = "a coalesced request failed"
-# Reading in ranges, rattler refuses some zip64 archives that it installs.
+# rattler cannot list some zip64 archives, although it installs them. They count as holding nothing.
 _UNLISTABLE = "invalid zip archive"
 
 
@@ -182,12 +182,12 @@ class CondaClient:
 
         async def read() -> list[str]:
             try:
-                listed = await (await PackageArchive.from_url(self._client, url)).paths_json()
+                archive = await PackageArchive.from_url(self._client, url)
             except OSError as error:
                 if _UNLISTABLE in str(error):
                     return []
                 raise
-            return [Path(entry.relative_path).as_posix() for entry in listed.paths]
+            return [Path(entry.relative_path).as_posix() for entry in (await archive.paths_json()).paths]
 
         return self._run(read, urls=[url])
 
