@@ -136,6 +136,8 @@ def _read_library(path: str, file: Path, size: int, *, is_copy: bool) -> _Librar
         with file.open("rb") as source:
             content = Slices(source)
             code = [] if is_copy else list(fatbin.fat_binaries(content))
+            if path.endswith(".fatbin"):  # without machine code it is input for NVIDIA's linker, as cuDF's is
+                code = [entries for entries in code if any(target[0] == "sass" for target, _, _ in entries)]
             data = fatbin.data_sections(content)
             opened = {
                 name.decode() for start, end, _ in data for _, name in content.matches(_OPENED, start, end)

@@ -803,3 +803,9 @@ def test_a_copy_of_the_driver_in_a_wheel_is_named(publish, init):
     driver = "libcuda-c72f0db0.so.545.23.08"
     publish("packed", "1.0", kernels="sm_90", links=driver, more={f"packed.libs/{driver}": library()})
     assert warnings_of(init("packed")) == ["driver-in-wheel"]
+
+
+def test_ptx_in_a_file_of_its_own_is_left_to_whatever_links_it(registries, init):
+    files = {"frames/__init__.py": "", "frames/shim.fatbin": fat_binary("ptx_70", isa=(8, 8))}
+    registries.wheel("frames", "1.0", files=files)
+    assert init("frames", driver="550.54.15").json["findings"] == []

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_FORMAT = 4  # of the kept readings; raise it when the reader learns something new
+_FORMAT = 3  # of the kept readings; raise it when the reader learns something new
 _LISTING_PART = 2**18  # bytes to a range request
 # Libraries larger than this together are most of their wheel, which is then kept for `sync`.
 _MOST_RANGED = 32 * 10**6
