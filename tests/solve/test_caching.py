@@ -1,12 +1,15 @@
 """Nothing is kept for longer than its server allows."""
 
+import copy
 import hashlib
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 
 from provisioner.registry.index import PackageIndex
 from provisioner.registry.settings import Registries
+from provisioner.solve.backends.uv_solver import PypiSolver
 from tests.support.registries import _Handler
 
 
@@ -57,3 +60,21 @@ def test_a_replaced_file_is_read_again(registries, unhashed):
     content = registries.files[unhashed.path] = registries.files[unhashed.path.replace("simple", "new")]
     unhashed.headers = {"ETag": "2"}
     assert sha256_in_a_new_command() == hashlib.sha256(content).hexdigest()
+
+
+def test_an_older_page_from_another_server_of_a_mirror_fails_no_lock(registries, workspace, monkeypatch):
+    registries.wheel("codec", "1.0")
+    older = copy.deepcopy(registries.listings)
+    registries.wheel("codec", "2.0")
+    dependants = PypiSolver.dependants
+
+    def after_a_stale_solve(solver, job, *others):
+        with monkeypatch.context() as stale:
+            stale.setattr(registries, "listings", older)
+            solver.solve(replace(job, requirements=("codec<2",)))
+        return dependants(solver, job, *others)
+
+    monkeypatch.setattr(PypiSolver, "dependants", after_a_stale_solve)
+    workspace.lock("codec")
+
+    assert workspace.pins == {"codec": "2.0"}

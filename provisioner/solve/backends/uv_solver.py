@@ -7,7 +7,7 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -151,8 +151,14 @@ class PypiSolver:
         with _workspace(job, self.registries) as folder:
             # `solve` has just fetched all this. Only what the cache lacks is asked again online.
             if self._goes_direct(job):
-                with suppress(BuildFailed, OperationFailed):
+                try:
                     self._compile(job, flags, replace(self.registries, offline=True), builder, folder)
+                except (BuildFailed, OperationFailed):
+                    pass
+                except Conflict as conflict:
+                    # After a release a mirror's servers may differ, and a later solve cache the older page.
+                    if not conflict.absent:
+                        raise
             if not (folder / "solved.txt").exists():
                 self._compile(job, flags, self.registries, builder, folder)
             lines = _ANNOTATED.findall((folder / "solved.txt").read_text("utf-8"))
