@@ -35,8 +35,11 @@ class Step:
     def added(self) -> tuple[str, ...]:
         """Return the names of the packages that it brings in."""
         breach = self.breach
-        names = (*(Spec.parse(line).name for line in breach.wheels), *map(conda_name, breach.conda))
-        return () if self.kind != "added" else (breach.framework,) if breach.framework else names
+        if self.kind != "added":
+            return ()
+        if breach.framework:
+            return (breach.framework,)
+        return (*(Spec.parse(line).name for line in breach.wheels), *map(conda_name, breach.conda))
 
     def note(self, answer: Answer) -> Finding:
         name, breach = self.package.name, self.breach
@@ -74,11 +77,11 @@ class Course:
 
     @property
     def wheels(self) -> tuple[str, ...]:
-        return tuple(line for step in self.steps if step.added for line in step.breach.wheels)
+        return tuple(line for step in self.steps if step.kind == "added" for line in step.breach.wheels)
 
     @property
     def conda(self) -> tuple[str, ...]:
-        return tuple(spec for step in self.steps if step.added for spec in step.breach.conda)
+        return tuple(spec for step in self.steps if step.kind == "added" for spec in step.breach.conda)
 
     @property
     def needs(self) -> tuple[tuple[str, str], ...]:

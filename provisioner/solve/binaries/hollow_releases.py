@@ -41,9 +41,9 @@ def without_gpu_code(verdict: Verdict, course: Course) -> Iterator[Finding]:
     """Warn of a release without kernels that was taken in place of one that has, or may well have."""
     source = verdict.source
     for package, reading in verdict.readings.items() if verdict.targets.gpus else ():
-        uses_cuda = any(cuda_of(source.matrix, part) for part in reading.parts)
         if reading.has_kernels or has_gpu_releases(source.matrix, package.name):  # the verdict tells of these
             continue
+        uses_cuda = any(cuda_of(source.matrix, part) for part in reading.parts)
         left = (step for step in course.steps if step.kind == "older" and step.reading.has_kernels)
         others = [f"unlike {step.package.version}" for step in left if step.package.name == package.name]
         others += [

@@ -175,8 +175,9 @@ class Readings:
         for line in requirements:
             with suppress(ValueError):
                 spec = Spec.parse(line)
-                known = readings_of(self.matrix, spec.name, self.platform).values()
-                is_tied = is_exact(spec.versions) and any(each.takes_torch for each in known)
-                if is_tied or (spec.name == "torch" and not spec.versions.contains("9999")):
+                if spec.name == "torch" and not spec.versions.contains("9999"):
+                    return True
+                known = readings_of(self.matrix, spec.name, self.platform) if is_exact(spec.versions) else {}
+                if any(each.takes_torch for each in known.values()):
                     return True
         return False
